@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.25)
+project(looknext VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Eye-movement experiments on virtual subjects")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+option(LOOKNEXT_TESTS "Build the tests and benchmarks" ON)
+
+# Segmentation ties turn on rounding, so the compiler may not fuse multiply-adds on its own.
+# -Wrestrict misfires inside std::string in GCC 12.
+add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
+                    -Wfloat-conversion -Wno-missing-field-initializers
+                    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+add_link_options(LINKER:--as-needed)
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+add_subdirectory(core)
+add_subdirectory(stimuli)
+add_subdirectory(model)
+add_subdirectory(analysis)
+add_subdirectory(sim)
+add_subdirectory(experiments)
+add_subdirectory(cli)
+
+if(LOOKNEXT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

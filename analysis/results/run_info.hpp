@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/screen.hpp"
+
+namespace looknext {
+
+/// The rules that turn gaze into measures, for people and models alike.
+struct MeasureRules {
+    /// The primary saccade is the first after time 0 that is this long and holds no blink.
+    double min_amplitude_deg = 1;
+    /// A fixation is on the nearest scored item whose centre is this close. Unset, it is on an
+    /// item within 1 degree of the item's edge.
+    std::optional<double> hit_radius_deg;
+    /// A saccade is directed at the item that is nearest in direction, if within this angle.
+    double hit_angle_deg = 15;
+    int latency_quantiles = 4;
+};
+
+/// A curve from elsewhere that is drawn on a figure: people's means, with their citation.
+struct ReferenceCurve {
+    std::string label;
+    std::string source;
+    std::string series;  ///< the value of FigurePlan::by that it belongs to, if any
+    std::vector<double> x;
+    std::vector<double> mean;
+    std::vector<double> sem;  ///< may be empty
+};
+
+/// One curve figure of a report.
+struct FigurePlan {
+    std::string title;
+    std::string measure;
+    std::string x;   ///< a factor, or "latency_quantile"
+    std::string by;  ///< a factor that splits the curves, "latency_quantile", or empty
+    /// Only trials with these factor values count.
+    std::map<std::string, std::string> where;
+    std::string status;  ///< "fitted", "predicted" or empty
+    /// "rises", "falls" or empty: the direction expected from the first x to the last. The report
+    /// says whether it holds.
+    std::string expect;
+    std::string caption;
+    std::vector<ReferenceCurve> references;
+};
+
+struct ReportPlan {
+    std::string title;
+    std::string description;
+    /// With none, the report chooses the measures that the trials have.
+    std::vector<FigurePlan> figures;
+    /// Results folders within this one, such as other observers on the same displays, whose
+    /// curves are drawn on the same axes.
+    std::vector<std::string> companions;
+};
+
+/// What run.json says about a results folder.
+struct RunInfo {
+    std::string name;
+    bool simulated = true;
+    /// The observer's name, or the format that people's data came in.
+    std::string source;
+    std::optional<std::uint64_t> seed;
+    Screen screen;
+    /// The factor columns of trials.csv.
+    std::vector<std::string> factors;
+    /// The factors that the summary is split by. The rest, such as a drawn angle or a block
+    /// number, are pooled.
+    std::vector<std::string> conditions;
+    /// The experiment with all defaults filled in, or the import's settings, as a JSON object.
+    std::string experiment_json = "{}";
+    /// The SHA-256 of each input file, by absolute path.
+    std::map<std::string, std::string> input_hashes;
+    /// What the reader of the results should know. The terminal and the report repeat it.
+    std::vector<std::string> notes;
+    MeasureRules rules;
+    ReportPlan report;
+};
+
+}  // namespace looknext

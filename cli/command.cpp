@@ -1,0 +1,85 @@
+#include "cli/command.hpp"
+
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace looknext::cli {
+namespace {
+
+std::map<std::string, Command>& registered() {
+    static std::map<std::string, Command> by_name;
+    return by_name;
+}
+
+}  // namespace
+
+Registration::Registration(Command command) {
+    const std::string name = command.name;
+    registered().emplace(name, std::move(command));
+}
+
+const std::map<std::string, Command>& commands() {
+    return registered();
+}
+
+std::vector<std::string> Arguments::all(std::string_view option) const {
+    const auto found = options_.find(option);
+    return found == options_.end() ? std::vector<std::string>{} : found->second;
+}
+
+const std::string& Arguments::text(std::string_view option) const {
+    const auto found = options_.find(option);
+    if (found == options_.end()) {
+        throw InputError("--{} is needed", option);
+    }
+    return found->second.back();
+}
+
+std::string Arguments::text_or(std::string_view option, std::string_view fallback) const {
+    return has(option) ? text(option) : std::string(fallback);
+}
+
+double Arguments::number(std::string_view option, double least, double most) const {
+    const std::optional<double> value = parse_number(text(option));
+    if (!value || *value < least || *value > most) {
+        throw InputError("--{} {}: allowed: a number from {} to {}", option, text(option), least,
+                         most);
+    }
+    return *value;
+}
+
+double Arguments::number_or(std::string_view option, double least, double most,
+                            double fallback) const {
+    return has(option) ? number(option, least, most) : fallback;
+}
+
+long Arguments::integer(std::string_view option, long least, long most) const {
+    const std::optional<double> value = parse_number(text(option));
+    if (!value || *value != std::floor(*value) || *value < static_cast<double>(least) ||
+        *value > static_cast<double>(most)) {
+        throw InputError("--{} {}: allowed: a whole number from {} to {}", option, text(option),
+                         least, most);
+    }
+    return static_cast<long>(*value);
+}
+
+long Arguments::integer_or(std::string_view option, long least, long most, long fallback) const {
+    return has(option) ? integer(option, least, most) : fallback;
+}
+
+std::pair<double, double> Arguments::pair(std::string_view option, char separator) const {
+    const std::vector<std::string> parts = split(lower_case(text(option)), separator);
+    if (parts.size() == 2) {
+        const std::optional<double> first = parse_number(parts[0]);
+        const std::optional<double> second = parse_number(parts[1]);
+        if (first && second) {
+            return {*first, *second};
+        }
+    }
+    throw InputError("--{} {}: allowed: two numbers with '{}' between them", option, text(option),
+                     separator);
+}
+
+}  // namespace looknext::cli

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace looknext {
+
+/// An sRGB colour as the screen shows it.
+struct Color {
+    std::uint8_t r = 0;
+    std::uint8_t g = 0;
+    std::uint8_t b = 0;
+
+    friend bool operator==(const Color&, const Color&) = default;
+};
+
+/// "#rrggbb", "#rgb" or one of the 17 colour names of CSS 2.1, in any letter case.
+std::optional<Color> parse_color(std::string_view text);
+/// What parse_color takes, for error messages.
+inline constexpr std::string_view color_syntax =
+    "a colour such as \"#ff8000\", \"#f80\" or \"red\"";
+/// "#rrggbb"
+std::string format_color(Color color);
+
+/// The sRGB transfer function: light in [0, 1] from a channel value, and back (clamped, rounded).
+float linear_from_srgb(std::uint8_t value);
+std::uint8_t srgb_from_linear(double light);
+
+/// Relative luminance: 0 for black, 1 for white.
+double luminance(Color color);
+/// The same chromaticity at `ratio` times the luminance, if the screen can show it.
+std::optional<Color> with_luminance_ratio(Color color, double ratio);
+
+}  // namespace looknext

@@ -1,0 +1,168 @@
+#include "core/parameters.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace looknext {
+namespace {
+
+using Numbers = std::vector<double>;
+using Words = std::vector<std::string>;
+
+constexpr std::size_t longest_list = 32;
+
+bool admits(const Parameter& parameter, double number) {
+    return number >= parameter.least && number <= parameter.most &&
+           (!parameter.whole || number == std::floor(number));
+}
+
+bool admits(const Parameter& parameter, const std::string& word) {
+    return std::ranges::find(parameter.choices, word) != parameter.choices.end();
+}
+
+template <class Element>
+bool admits(const Parameter& parameter, const std::vector<Element>& list) {
+    return list.size() <= longest_list && std::ranges::all_of(list, [&](const Element& element) {
+               return admits(parameter, element);
+           });
+}
+
+std::string format_alternative(double number) {
+    return format_number(number);
+}
+
+std::string format_alternative(const std::string& word) {
+    return '"' + word + '"';
+}
+
+template <class Element>
+std::string format_alternative(const std::vector<Element>& list) {
+    Words parts;
+    for (const Element& element : list) {
+        parts.push_back(format_alternative(element));
+    }
+    return '[' + join(parts, ", ") + ']';
+}
+
+/// Where the parameter is a list of Element, turns a lone Element or an empty list into one.
+template <class Element>
+void widen_to_list(const Parameter& parameter, ParameterValue& value) {
+    if (!std::holds_alternative<std::vector<Element>>(parameter.standard)) {
+        return;
+    }
+    if (const auto* lone = std::get_if<Element>(&value)) {
+        value = std::vector<Element>{*lone};
+    } else if (value == ParameterValue(Numbers{}) || value == ParameterValue(Words{})) {
+        value = std::vector<Element>{};
+    }
+}
+
+std::string_view without_brackets(std::string_view text, std::string_view open,
+                                  std::string_view close) {
+    text = trim(text);
+    const bool enclosed = text.size() >= 2 && open.find(text.front()) != std::string_view::npos &&
+                          close.find(text.back()) != std::string_view::npos;
+    return enclosed ? trim(text.substr(1, text.size() - 2)) : text;
+}
+
+}  // namespace
+
+ParameterTable joined(std::initializer_list<ParameterTable> tables) {
+    ParameterTable all;
+    for (const ParameterTable& table : tables) {
+        all.insert(all.end(), table.begin(), table.end());
+    }
+    return all;
+}
+
+std::string allowed_values(const Parameter& parameter) {
+    const bool list = std::holds_alternative<Numbers>(parameter.standard) ||
+                      std::holds_alternative<Words>(parameter.standard);
+    const std::string each = parameter.choices.empty()
+                                 ? fmt::format("{} to {}{}", parameter.least, parameter.most,
+                                               parameter.whole ? ", whole" : "")
+                                 : join(parameter.choices, ", ");
+    return list ? "a list of " + each : each;
+}
+
+std::string format_value(const ParameterValue& value) {
+    return std::visit([](const auto& alternative) { return format_alternative(alternative); },
+                      value);
+}
+
+ParameterSet::ParameterSet(const ParameterTable& table) : table_(&table) {
+    for (const Parameter& parameter : table) {
+        values_.push_back(parameter.standard);
+    }
+}
+
+bool ParameterSet::has(std::string_view name) const {
+    return std::ranges::find(*table_, name, &Parameter::name) != table_->end();
+}
+
+std::size_t ParameterSet::index_of(std::string_view name) const {
+    const auto found = std::ranges::find(*table_, name, &Parameter::name);
+    if (found == table_->end()) {
+        Words names;
+        std::ranges::transform(*table_, std::back_inserter(names), &Parameter::name);
+        throw InputError("unknown parameter '{}'; {}", name, suggestion(name, names));
+    }
+    return found - table_->begin();
+}
+
+const Parameter& ParameterSet::row(std::string_view name) const {
+    return (*table_)[index_of(name)];
+}
+
+const ParameterValue& ParameterSet::value(std::string_view name) const {
+    return values_[index_of(name)];
+}
+
+void ParameterSet::set(std::string_view name, ParameterValue value) {
+    const Parameter& parameter = row(name);
+    widen_to_list<double>(parameter, value);
+    widen_to_list<std::string>(parameter, value);
+    if (value.index() != parameter.standard.index() ||
+        !std::visit([&](const auto& alternative) { return admits(parameter, alternative); },
+                    value)) {
+        const auto* word = std::get_if<std::string>(&value);
+        throw InputError("{} = {}: {}", name, format_value(value),
+                         word != nullptr && !parameter.choices.empty()
+                             ? suggestion(*word, parameter.choices)
+                             : "allowed: " + allowed_values(parameter));
+    }
+    values_[index_of(name)] = std::move(value);
+}
+
+void ParameterSet::set_from_text(std::string_view name, std::string_view text) {
+    text = without_brackets(text, "[", "]");
+    Words words;
+    Numbers numbers;
+    for (const std::string& part : text.empty() ? Words{} : split(text, ',')) {
+        words.emplace_back(without_brackets(part, "\"'", "\"'"));
+        if (const auto parsed = parse_number(part)) {
+            numbers.push_back(*parsed);
+        }
+    }
+    const bool numeric = numbers.size() == words.size();
+    if (words.size() == 1) {
+        set(name, numeric ? ParameterValue(numbers[0]) : ParameterValue(words[0]));
+    } else {
+        set(name, numeric ? ParameterValue(numbers) : ParameterValue(words));
+    }
+}
+
+std::string ParameterSet::perception_key() const {
+    std::string key;
+    for (std::size_t i = 0; i < values_.size(); ++i) {
+        if ((*table_)[i].changes_perception) {
+            key += fmt::format("{} = {}\n", (*table_)[i].name, format_value(values_[i]));
+        }
+    }
+    return key;
+}
+
+}  // namespace looknext

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace looknext {
+
+/// ASCII letters in lower case; every other byte as it is.
+std::string lower_case(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+std::string join(std::span<const std::string> parts, std::string_view separator);
+
+/// A finite number with a decimal point, in any locale. Blanks around it and a plus sign are fine.
+std::optional<double> parse_number(std::string_view text);
+/// The shortest text that reads back as the same number: 45, 11.25.
+std::string format_number(double value);
+
+}  // namespace looknext

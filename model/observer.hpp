@@ -1,0 +1,126 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/image.hpp"
+#include "core/parameters.hpp"
+#include "model/perception/proto_object.hpp"
+#include "model/saccade/next_saccade.hpp"
+#include "model/stage_picture.hpp"
+
+/// The one contract between a virtual subject and the laboratory. An observer gets timed frames of
+/// pixels and a task, and nothing else. It holds no state but its parameters, so one object serves
+/// every thread, and simulation, fitting and replay call the same functions.
+namespace looknext {
+
+struct LearnedObjects;
+
+/// A picture of an object alone at the centre of the screen.
+struct ObjectPicture {
+    std::string name;
+    std::shared_ptr<const Image> image;
+};
+
+struct Task {
+    struct Target {
+        ObjectPicture picture;
+        double pertinence = 1;  ///< within [0, 1]
+    };
+    /// With none, viewing is free.
+    std::vector<Target> targets;
+    /// For an observer that learns_objects(): a classifier with a class for each target's name.
+    std::shared_ptr<const LearnedObjects> learned;
+};
+
+/// What an observer has made of a task. Observers derive their own.
+struct Goal {
+    virtual ~Goal() = default;
+    /// What the user should know, such as that a target cannot be seen at all.
+    std::vector<std::string> notes;
+};
+
+/// What an observer has made of one frame from one gaze position. Observers derive their own.
+struct Percept {
+    virtual ~Percept() = default;
+    std::vector<ProtoObject> objects;
+};
+
+struct TimedPercept {
+    double onset_ms = 0;  ///< of the frame, on the trial's clock
+    std::shared_ptr<const Percept> percept;
+};
+
+/// A fixation as the observer remembers it.
+struct Visit {
+    PointDeg gaze;
+    double onset_ms = 0;
+    /// What the saccade was aimed at. The first visit has a circle of 1 degree about the gaze.
+    Ellipse aim;
+};
+
+/// All that the next saccade may depend on.
+struct Situation {
+    /// The frames as seen from the present gaze, by rising onset: the one on the screen when the
+    /// fixation began, any that gave way shortly before, and those still to come. A decision at
+    /// some moment may use only those that have begun by then.
+    std::span<const TimedPercept> seen;
+    /// Oldest first; the last is the present fixation.
+    std::span<const Visit> history;
+    /// Half the width and height of the screen.
+    PointDeg half_extent;
+};
+
+/// One Gaussian of the inhibition-of-return map. The semi-axes are its standard deviations.
+struct Inhibition {
+    Ellipse area;
+    double strength = 0;
+};
+
+class Observer {
+public:
+    virtual ~Observer() = default;
+
+    // These four depend only on the parameters that are marked as changing perception, so their
+    // results are shared between subjects and between the steps of a fit.
+
+    /// Whether a task with targets needs Task::learned.
+    virtual bool learns_objects() const { return false; }
+    virtual std::shared_ptr<const Goal> take_task(const Task& /*task*/) const {
+        return std::make_shared<Goal>();
+    }
+    /// `goal` comes from take_task().
+    virtual std::shared_ptr<const Percept> perceive(const Image& frame, PointDeg gaze,
+                                                    const Goal& goal) const = 0;
+    virtual std::vector<StagePicture> draw_stages(const Image& /*frame*/, PointDeg /*gaze*/,
+                                                  const Goal& /*goal*/) const {
+        return {};
+    }
+
+    /// The result may refer to the observer and the percepts, and must not outlive them.
+    virtual NextSaccade next_saccade(const Situation& situation) const = 0;
+    /// For drawing.
+    virtual std::vector<Inhibition> inhibition(std::span<const Visit> /*history*/) const {
+        return {};
+    }
+};
+
+struct ObserverKind {
+    std::string name;
+    std::string summary;
+    ParameterTable parameters;
+    /// Parameters that contradict each other are an InputError.
+    std::function<std::unique_ptr<Observer>(const ParameterSet&)> make;
+};
+
+/// An unknown name is an InputError that suggests the nearest. The reference stays valid.
+const ObserverKind& find_observer(std::string_view name);
+std::vector<std::string> observer_names();
+/// Adds an observer of your own. Call it before anything runs.
+void register_observer(ObserverKind kind);
+
+}  // namespace looknext

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <array>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "core/units.hpp"
+
+namespace looknext {
+
+/// The 16 mid-level features of thesis Sec. 6.3, as indices into Features.
+namespace feature {
+enum Index : int {
+    rg,
+    by,
+    bw,
+    area,  ///< of the ellipse, in square degrees
+    orient_x,
+    orient_y,
+    axes,
+    ring,
+    sector0,  ///< the first of eight, anticlockwise from the right
+    count = sector0 + 8,
+};
+}  // namespace feature
+
+using Features = std::array<float, feature::count>;
+
+/// rg, by, bw, area, orient_x, orient_y, axes, ring, sector0 ... sector7
+const std::vector<std::string>& feature_names();
+
+/// A candidate object: a set of samples of the retina, and what is known about it.
+struct ProtoObject {
+    int samples = 0;  ///< o_p
+    /// S(R) of Eq. 6.2, the sum of the samples' weights.
+    double mass = 0;
+    /// In screen coordinates. The semi-axes are twice the roots of the inertia's eigenvalues.
+    Ellipse ellipse;
+    Features features{};
+
+    // The rest is set for figures only (figures.hpp).
+
+    /// The area that the samples cover. The ellipse of a ring is much larger.
+    float covered_deg2 = 0;
+    /// The mean distance of the samples' colours from their ground, in RG/BY/BW.
+    float contrast = 0;
+    /// The standard deviation of BW within the figure.
+    float texture = 0;
+    /// The mean squared BW gradient along 0, 45, 90 and 135 degrees, as shares that sum to 1.
+    std::array<float, 4> contour{};
+};
+
+/// The proto-objects of one fixation.
+struct Segmentation {
+    std::vector<ProtoObject> objects;
+    /// Pairs (a, b) of indices with a < b that share a filter of the first layer (Sec. 9.2.2).
+    std::vector<std::pair<int, int>> touching;
+};
+
+/// The ellipse of the union of two proto-objects, with their samples and mass added up.
+ProtoObject united(const ProtoObject& a, const ProtoObject& b);
+
+}  // namespace looknext

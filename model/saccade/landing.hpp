@@ -1,0 +1,66 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "core/random.hpp"
+#include "core/units.hpp"
+
+namespace looknext {
+
+/// A covariance matrix in square degrees.
+struct Scatter {
+    double xx = 0;
+    double xy = 0;
+    double yy = 0;
+
+    /// Standard deviations along and across the unit vector `axis`.
+    static Scatter along(PointDeg axis, double along_deg, double across_deg);
+    friend Scatter operator+(Scatter a, Scatter b) {
+        return {a.xx + b.xx, a.xy + b.xy, a.yy + b.yy};
+    }
+};
+
+/// One place the eye may go to: a Gaussian.
+struct Landing {
+    double weight = 0;  ///< on any scale
+    PointDeg mean;
+    Scatter scatter;
+    Ellipse aim;  ///< the object that the saccade is meant for
+};
+
+/// A landing position as it was recorded. Some data sets store only one coordinate.
+struct ObservedLanding {
+    std::optional<double> x_deg;
+    std::optional<double> y_deg;
+};
+
+/// Where a saccade lands: Gaussians in proportion to their weights, and a uniform part.
+struct LandingMixture {
+    std::vector<Landing> landings;
+    /// The weight of a landing anywhere within plus or minus `half_extent`.
+    double uniform_weight = 0;
+    PointDeg half_extent;
+
+    /// Zero when there is nowhere to go.
+    double total_weight() const;
+
+    struct Draw {
+        PointDeg position;
+        Ellipse aim;
+    };
+    /// The probabilistic winner (Sec. 9.5) and its Gaussian landing (Sec. 9.6).
+    Draw sample(RandomStream& random) const;
+    /// Per square degree, or per degree with a missing coordinate integrated out.
+    double density(const ObservedLanding& observed) const;
+    /// What a recorded saccade was most probably meant for.
+    Ellipse likeliest_aim(PointDeg position) const;
+};
+
+/// The aim of a fixation that no object drew: a circle of 1 degree (the thesis's starting
+/// inhibition).
+constexpr Ellipse aim_at_point(PointDeg point) {
+    return {point, 1, 1, 0};
+}
+
+}  // namespace looknext

@@ -1,0 +1,4 @@
+looknext_library(stimuli)
+target_link_libraries(looknext_stimuli
+  PUBLIC looknext::core
+  PRIVATE OpenCV::imgcodecs OpenCV::imgproc OpenCV::core nlohmann_json::nlohmann_json)

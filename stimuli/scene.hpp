@@ -1,0 +1,115 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/color.hpp"
+#include "core/screen.hpp"
+#include "core/units.hpp"
+
+namespace looknext {
+
+enum class Shape {
+    disc,
+    square,
+    bar,
+    ring,
+    triangle,
+    diamond,
+    plus,
+    x,
+    letter_t,
+    letter_l,
+    digit_2,
+    digit_5,
+    gaussian,
+    gabor,
+    picture,
+    area,  ///< draws nothing: a box that is scored, such as an object within a photograph
+};
+
+/// Background items are drawn but not scored.
+enum class Role { target, distractor, background };
+
+/// The names users write, in the order of the enumerators.
+const std::vector<std::string>& shape_names();
+const std::vector<std::string>& role_names();
+
+/// What an item looks like, wherever it is.
+struct Appearance {
+    Shape shape = Shape::disc;
+    /// The full width before rotation: a bar's length, 6 sigma of a Gaussian or a Gabor, the
+    /// longer side of a picture, the height of a triangle's box or of a character.
+    double size_deg = 1;
+    Color color{255, 255, 255};
+    double orientation_deg = 0;
+    /// Above zero, only an outline this thick is drawn, inside the shape's edge.
+    double stroke_deg = 0;
+    /// Of a bar, of the band of a ring, and of the limbs of a cross or a character; the height of
+    /// an area. Zero stands for a fifth of the size (for an area, the whole size).
+    double thickness_deg = 0;
+    double cycles_per_deg = 2;  ///< Gabor
+    double phase_deg = 0;       ///< Gabor
+    std::string picture;        ///< absolute path
+    /// The picture's near-uniform backdrop is made transparent.
+    bool cut_out = false;
+
+    friend bool operator==(const Appearance&, const Appearance&) = default;
+};
+
+struct Item {
+    Appearance look;
+    PointDeg position;
+    Role role = Role::distractor;
+    /// From 1, in the order of the experiment file. Items that are not shown leave a gap.
+    int number = 0;
+    double onset_ms = 0;
+    double offset_ms = infinity;
+    /// With this, the item is there before its onset, in this colour.
+    std::optional<Color> preview_color;
+
+    friend bool operator==(const Item&, const Item&) = default;
+};
+
+/// A picture under the items, centred, with straight edges on the screen.
+struct Backdrop {
+    std::string picture;  ///< absolute path
+    double width_px = 0;  ///< on the screen
+    double onset_ms = 0;
+    double offset_ms = infinity;
+
+    friend bool operator==(const Backdrop&, const Backdrop&) = default;
+};
+
+/// What the subject is told to look for.
+struct SoughtObject {
+    Appearance look;
+    double pertinence = 1;
+
+    friend bool operator==(const SoughtObject&, const SoughtObject&) = default;
+};
+
+/// Limits on vision that move with the gaze. What they hide takes the background colour.
+struct GazeMask {
+    double window_radius_deg = infinity;
+    double scotoma_radius_deg = 0;
+
+    friend bool operator==(const GazeMask&, const GazeMask&) = default;
+};
+
+/// Everything that one trial shows and asks for: enough to draw, score, replay and export it.
+struct Scene {
+    Screen screen;
+    std::optional<Backdrop> backdrop;
+    std::vector<Item> items;  ///< drawn in order
+    /// Drawn on top, from before the trial (its onset is minus infinity) until its offset.
+    std::optional<Item> fixation_point;
+    /// Empty in free viewing. A sought object need not be among the items.
+    std::vector<SoughtObject> sought;
+    GazeMask mask;
+
+    friend bool operator==(const Scene&, const Scene&) = default;
+};
+
+}  // namespace looknext

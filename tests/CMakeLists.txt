@@ -1,0 +1,59 @@
+find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
+
+# The plain reference is the yardstick of the benchmarks, so it gets every compiler optimisation.
+file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.cpp reference/*.hpp)
+if(reference_sources)
+  add_library(looknext_reference STATIC ${reference_sources})
+  target_link_libraries(looknext_reference PUBLIC looknext::model)
+  target_compile_options(looknext_reference PRIVATE -O3 -march=native)
+endif()
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
+add_library(looknext_test_support STATIC ${support_sources})
+target_link_libraries(looknext_test_support PUBLIC looknext::core)
+set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
+  "LOOKNEXT_SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\";LOOKNEXT_BINARY_DIR=\"${PROJECT_BINARY_DIR}\"")
+
+add_library(looknext_test_main OBJECT main.cpp)
+target_link_libraries(looknext_test_main PUBLIC Boost::unit_test_framework)
+
+set(outside_libraries Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::hwy TBB::tbb
+                      OpenCV::imgcodecs OpenCV::imgproc OpenCV::core
+                      $<TARGET_NAME_IF_EXISTS:looknext_reference>)
+
+# One program a folder, and one CTest entry a file: FOLDER/NAME_test.cpp holds the suite NAME_test.
+# A suite whose reference data are not there ends with status 77, which CTest reports as a skip.
+function(looknext_tests folder library)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(test_${folder} ${sources})
+  target_compile_options(test_${folder} PRIVATE -Og)
+  target_link_libraries(test_${folder}
+    PRIVATE looknext_test_main looknext_test_support looknext::${library} ${outside_libraries})
+  list(FILTER sources INCLUDE REGEX "_test\\.cpp$")
+  foreach(source ${sources})
+    cmake_path(GET source STEM suite)
+    add_test(NAME ${folder}/${suite} COMMAND test_${folder} --run_test=${suite})
+    set_tests_properties(${folder}/${suite} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+                         ENVIRONMENT XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache)
+  endforeach()
+endfunction()
+
+foreach(folder core stimuli model analysis sim viewer experiments)
+  looknext_tests(${folder} ${folder})
+endforeach()
+looknext_tests(cli analysis)
+if(TARGET test_cli)
+  add_dependencies(test_cli looknext)
+endif()
+
+# Benchmarks are built on request: ./dev bench NAME runs bench/NAME.cpp.
+file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
+foreach(source ${benchmarks})
+  cmake_path(GET source STEM name)
+  add_executable(bench_${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(bench_${name}
+    PRIVATE looknext_test_support looknext::experiments ${outside_libraries})
+endforeach()

@@ -1,0 +1,54 @@
+#include "tests/support/paths.hpp"
+
+#include <cstdlib>
+#include <stdexcept>
+
+#include <fmt/core.h>
+
+#include "core/files.hpp"
+
+namespace looknext::test {
+namespace fs = std::filesystem;
+
+fs::path source_file(std::string_view relative) {
+    return fs::path(LOOKNEXT_SOURCE_DIR) / relative;
+}
+
+fs::path program() {
+    return fs::path(LOOKNEXT_BINARY_DIR) / "looknext";
+}
+
+fs::path shared_file(std::string_view relative) {
+    fs::path file = fs::path(LOOKNEXT_SOURCE_DIR).parent_path() / "shared" / relative;
+    if (!fs::exists(file)) {
+        skip(fmt::format("{} is not there", file.string()));
+    }
+    return file;
+}
+
+void skip(std::string_view reason) {
+    fmt::print(stderr, "skipped: {}\n", reason);
+    std::_Exit(77);
+}
+
+ScratchFolder::ScratchFolder() {
+    std::string name = (fs::temp_directory_path() / "looknext-test-XXXXXX").string();
+    if (mkdtemp(name.data()) == nullptr) {
+        throw std::runtime_error("cannot make a scratch folder");
+    }
+    path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+fs::path ScratchFolder::write(std::string_view name, std::string_view content) const {
+    fs::path file = path_ / name;
+    fs::create_directories(file.parent_path());
+    write_file(file, content);
+    return file;
+}
+
+}  // namespace looknext::test

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "analysis/results/run_info.hpp"
+#include "stimuli/scene.hpp"
+
+namespace looknext {
+
+/// The displays of an experiment, for trials that were recorded elsewhere.
+struct DisplaySource {
+    /// The experiment's name, screen, conditions, rules, report plan, hashes and description.
+    RunInfo info;
+    /// The factors that the display depends on.
+    std::vector<std::string> needed_factors;
+    /// The scene for a trial's variables. A needed factor that is absent takes its value from the
+    /// experiment if it has only one there. Otherwise, and for a display that is drawn at random,
+    /// this is an InputError. Equal variables give the same pointer.
+    std::function<std::shared_ptr<const Scene>(const std::map<std::string, std::string>&)> scene;
+};
+
+/// `settings` are typed KEY=VALUE overrides.
+DisplaySource display_source(const std::string& file_or_name,
+                             const std::vector<std::string>& settings);
+
+}  // namespace looknext

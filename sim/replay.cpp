@@ -1,0 +1,39 @@
+#include "sim/replay.hpp"
+
+#include "sim/sight.hpp"
+
+namespace looknext {
+namespace {
+
+double or_else(double value, double fallback) {
+    return std::isnan(value) ? fallback : value;
+}
+
+}  // namespace
+
+std::vector<ReplayedFixation> replay(const Trial& trial, const BriefedObserver& subject) {
+    std::vector<ReplayedFixation> replayed;
+    Sight sight(trial.scene, subject);
+    double now_ms = 0;
+    for (const Fixation& fixation : trial.fixations) {
+        const PointDeg gaze{or_else(fixation.position.x, 0), or_else(fixation.position.y, 0)};
+        // A person's first fixation began before the display did.
+        const double onset_ms = or_else(fixation.onset_ms, now_ms);
+        now_ms = std::max(0.0, onset_ms);
+        sight.fixate(
+            {gaze, now_ms,
+             replayed.empty() ? aim_at_point(gaze) : replayed.back().priority.likeliest_aim(gaze)});
+        double latency_ms = onset_ms + fixation.duration_ms - now_ms;
+        sight.see_until(now_ms + or_else(latency_ms, 0));
+        const Situation situation = sight.situation();
+        const NextSaccade next = subject.observer->next_saccade(situation);
+        latency_ms = or_else(latency_ms, next.latency.median_ms());
+        replayed.push_back({{situation.seen.begin(), situation.seen.end()},
+                            next.landing(latency_ms),
+                            subject.observer->inhibition(situation.history)});
+        now_ms += latency_ms;
+    }
+    return replayed;
+}
+
+}  // namespace looknext

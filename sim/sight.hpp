@@ -1,0 +1,52 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+#include "core/memo.hpp"
+#include "sim/replay.hpp"
+
+namespace looknext {
+
+/// Percepts from the start position, shared by the trials that repeat a Scene object.
+using FirstPercepts = Memo<std::tuple<std::shared_ptr<const Scene>, std::shared_ptr<const Goal>,
+                                      std::size_t, double, double>,
+                           std::shared_ptr<const Percept>>;
+
+/// What one observer sees of one scene during a trial. A frame is drawn and perceived only when a
+/// fixation lasts long enough to need it.
+class Sight {
+public:
+    Sight(std::shared_ptr<const Scene> scene, BriefedObserver subject,
+          const FirstPercepts* shared = nullptr);
+
+    /// Begins a fixation. The first also gets the frames of the second before it.
+    void fixate(const Visit& visit);
+    /// When the display next changes, or infinity.
+    double next_change_ms() const;
+    /// Takes in that change.
+    void see_next_frame();
+    /// Takes in every change before `time_ms`.
+    void see_until(double time_ms);
+
+    const Observer& observer() const { return *subject_.observer; }
+    Situation situation() const { return {seen_, history_, half_extent_}; }
+
+private:
+    std::shared_ptr<const Percept> perceive(std::size_t frame);
+
+    std::shared_ptr<const Scene> scene_;
+    BriefedObserver subject_;
+    const FirstPercepts* shared_;
+    PointDeg half_extent_;
+    std::vector<double> onsets_ms_;
+    std::size_t next_frame_ = 0;
+    std::size_t drawn_frame_ = 0;
+    std::optional<Image> drawn_;
+    std::vector<TimedPercept> seen_;
+    std::vector<Visit> history_;
+};
+
+}  // namespace looknext

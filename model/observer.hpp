@@ -120,6 +120,8 @@ struct ObserverKind {
 /// An unknown name is an InputError that suggests the nearest. The reference stays valid.
 const ObserverKind& find_observer(std::string_view name);
 std::vector<std::string> observer_names();
+/// The observer that serves when none is named: the first of observer_names().
+const ObserverKind& default_observer();
 /// Adds an observer of your own. Call it before anything runs.
 void register_observer(ObserverKind kind);
 

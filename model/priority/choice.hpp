@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/observer.hpp"
+#include "model/priority/inhibition.hpp"
+
+/// From weighted ellipses to the next saccade (thesis Sec. 9.3-9.6), for any observer that has no
+/// model of time.
+namespace looknext {
+
+/// One entry of the attention priority map.
+struct Candidate {
+    Ellipse area;
+    /// Within [0, 1], since inhibition of up to 1 is subtracted from it.
+    double weight = 0;
+};
+
+struct PriorityPercept : Percept {
+    std::vector<Candidate> priority_map;
+};
+
+struct ChoiceOptions {
+    InhibitionOptions inhibition;
+    double sd_s = 1.0 / 3;  ///< landing SDs as a share of the semi-axes
+    double fixation_ms = 250;
+};
+
+/// The row `fixation_ms`.
+Parameter fixation_parameter();
+/// The rows of an observer's table that ChoiceOptions is read from.
+ParameterTable choice_parameters();
+ChoiceOptions choice_options(const ParameterSet& parameters);
+
+/// Eq. 9.5 and Sec. 9.6: a Gaussian on each candidate that keeps some weight after inhibition.
+LandingMixture landings_on(std::span<const Candidate> priority_map,
+                           std::span<const Inhibition> inhibition, double sd_s);
+
+/// An observer whose perceive() returns a PriorityPercept. It chooses from the frame that is on the
+/// screen when the fixation begins. If that offers nothing, it waits for the first frame that does.
+class PriorityObserver : public Observer {
+public:
+    explicit PriorityObserver(const ChoiceOptions& options) : options_(options) {}
+
+    NextSaccade next_saccade(const Situation& situation) const override;
+    std::vector<Inhibition> inhibition(std::span<const Visit> history) const override;
+
+private:
+    ChoiceOptions options_;
+};
+
+}  // namespace looknext

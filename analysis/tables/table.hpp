@@ -8,6 +8,9 @@ namespace looknext {
 
 /// A user's table, read whole.
 struct Table {
+    /// In memory: about ten million short cells.
+    static constexpr std::size_t max_bytes = std::size_t{512} << 20;
+
     struct Row {
         std::size_t line = 0;  ///< in the file, from 1
         /// One for each column, trimmed. Numbers have a decimal point, whatever the file had.

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+struct csv_parser;
+
+namespace looknext {
+
+struct CsvDialect {
+    enum class Quotes {
+        doubled,    ///< "a ""b"""
+        backslash,  ///< "a \"b\"", as OpenSesame writes
+        none,       ///< a quote is a letter like any other
+    };
+    char separator = ',';
+    Quotes quotes = Quotes::doubled;
+};
+
+/// Turns lines into rows of trimmed cells, with libcsv.
+class CsvSplitter {
+public:
+    explicit CsvSplitter(CsvDialect dialect);
+    ~CsvSplitter();
+
+    /// Whether the line completes a row. It does not while a quoted cell runs on.
+    bool add_line(std::string_view line);
+    /// The row that was just completed. A blank line has no cells.
+    std::vector<std::string>& cells() { return cells_; }
+
+private:
+    void parse(std::string_view text);
+
+    CsvDialect dialect_;
+    std::unique_ptr<csv_parser> parser_;
+    std::vector<std::string> cells_;
+    std::size_t count_ = 0;
+    bool complete_ = false;
+};
+
+}  // namespace looknext

@@ -17,9 +17,10 @@ struct Picture {
     std::vector<std::uint32_t> argb;  ///< sRGB with straight alpha, top row first
 };
 
-/// Grey, colour, alpha and 16-bit files of any format that OpenCV reads, turned as their EXIF data
-/// say. An unreadable or oversized file is an InputError. Recently used pictures are kept in
-/// memory, for any thread. With `cut_out`, a near-uniform backdrop becomes transparent.
+/// Grey, colour, alpha and 16-bit files (PNG, JPEG, TIFF, BMP, GIF, WebP, PNM, TGA), turned as
+/// their EXIF data say. An unreadable or oversized file is an InputError. Recently used pictures
+/// are kept in memory by path, for any thread. With `cut_out`, a near-uniform backdrop becomes
+/// transparent.
 std::shared_ptr<const Picture> load_picture(const std::filesystem::path& file,
                                             bool cut_out = false);
 

@@ -25,7 +25,8 @@ Image apply_mask(const Image& frame, const GazeMask& mask, PointDeg gaze);
 /// One object at the centre of an otherwise empty screen: how an observer is shown its target.
 Image render_alone(const Appearance& look, const Screen& screen);
 
-/// The radius of the smallest circle about the item's position that holds all of it.
+/// The radius of the smallest circle about the item's position that holds all of it. For
+/// a Gaussian or a Gabor that is 3 sigma, although the faint tail beyond is drawn too.
 double bounding_radius_deg(const Appearance& look);
 /// Half the width (x) and height (y) of an upright box about the position that holds all of it.
 PointDeg half_extent(const Appearance& look);

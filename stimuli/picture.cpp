@@ -1,0 +1,139 @@
+#include "stimuli/picture.hpp"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include <gdk-pixbuf/gdk-pixbuf.h>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/screen.hpp"
+#include "stimuli/raster/cut_out.hpp"
+#include "stimuli/raster/light.hpp"
+#include "stimuli/raster/recent_cache.hpp"
+
+namespace looknext {
+namespace {
+
+constexpr std::size_t cache_bytes = 256UL << 20;
+
+template <class Object>
+auto owned(Object* object) {
+    return std::unique_ptr<Object, void (*)(gpointer)>(object, g_object_unref);
+}
+
+std::string take_message(GError*& error) {
+    std::string message = error != nullptr ? error->message : "it holds no picture";
+    g_clear_error(&error);
+    return message;
+}
+
+struct Header {
+    int width_px = 0;
+    int height_px = 0;
+
+    bool too_large() const {
+        return std::max(width_px, height_px) > max_side_px ||
+               long{width_px} * height_px > max_pixels;
+    }
+};
+
+// Called before the pixels get their memory. Asking for a size of zero stops the decoder.
+void check_size(GdkPixbufLoader* loader, int width_px, int height_px, Header* header) {
+    *header = {width_px, height_px};
+    if (header->too_large()) {
+        gdk_pixbuf_loader_set_size(loader, 0, 0);
+    }
+}
+
+Picture to_picture(const GdkPixbuf* pixbuf) {
+    Picture picture{gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf)};
+    picture.argb.resize(static_cast<std::size_t>(picture.width_px) * picture.height_px);
+    const int channels = gdk_pixbuf_get_n_channels(pixbuf);
+    auto out = picture.argb.begin();
+    for (long y = 0; y < picture.height_px; ++y) {
+        const guint8* in = gdk_pixbuf_read_pixels(pixbuf) + y * gdk_pixbuf_get_rowstride(pixbuf);
+        for (int x = 0; x < picture.width_px; ++x, in += channels) {
+            *out++ = (channels == 4 ? in[3] : 0xffU) << 24 | to_pixel({in[0], in[1], in[2]});
+        }
+    }
+    return picture;
+}
+
+Picture decode(const std::filesystem::path& file) {
+    const std::string bytes = read_file(file);
+    const auto loader = owned(gdk_pixbuf_loader_new());
+    Header header;
+    g_signal_connect(loader.get(), "size-prepared", G_CALLBACK(check_size), &header);
+    GError* error = nullptr;
+    // A failed write closes the loader by itself.
+    const bool read =
+        gdk_pixbuf_loader_write(loader.get(), reinterpret_cast<const guchar*>(bytes.data()),
+                                bytes.size(), &error) != 0 &&
+        gdk_pixbuf_loader_close(loader.get(), &error) != 0;
+    const std::string cause = take_message(error);
+    if (header.too_large()) {
+        throw InputError("{}: the picture has {}x{} pixels; allowed: {} on a side and {} in all",
+                         file.string(), header.width_px, header.height_px, max_side_px, max_pixels);
+    }
+    GdkPixbuf* decoded = read ? gdk_pixbuf_loader_get_pixbuf(loader.get()) : nullptr;
+    if (decoded == nullptr) {
+        throw InputError("{}: not a readable picture (PNG, JPEG, TIFF, BMP, GIF, WebP, PNM): {}",
+                         file.string(), cause);
+    }
+    const auto upright = owned(gdk_pixbuf_apply_embedded_orientation(decoded));
+    if (!upright) {
+        throw std::bad_alloc();
+    }
+    return to_picture(upright.get());
+}
+
+}  // namespace
+
+std::shared_ptr<const Picture> load_picture(const std::filesystem::path& file, bool cut_out) {
+    static raster::RecentCache<std::pair<std::string, bool>, Picture> cache(
+        cache_bytes, [](const Picture& picture) { return picture.argb.size() * sizeof(Pixel); });
+    return cache.get({file.string(), cut_out}, [&] {
+        Picture picture = decode(file);
+        if (cut_out) {
+            raster::cut_out_backdrop(picture);
+        }
+        return picture;
+    });
+}
+
+Image picture_as_image(const Picture& picture, double width_deg, Color background) {
+    const raster::Transfer& transfer = raster::Transfer::tables();
+    std::vector<Pixel> rows(picture.argb.size());
+    std::ranges::transform(picture.argb, rows.begin(), [&](std::uint32_t argb) {
+        const std::uint32_t alpha = argb >> 24;
+        return alpha == 0xff ? argb & 0xffffffU
+                             : transfer.mix(to_pixel(background), transfer.light(argb),
+                                            static_cast<float>(alpha) / 0xff);
+    });
+    return {picture.width_px, picture.height_px, picture.width_px / width_deg, background, rows};
+}
+
+std::string encode_png(const Image& image) {
+    const std::vector<Pixel> rows = image.rows();
+    std::vector<Color> colors(rows.size());
+    std::ranges::transform(rows, colors.begin(), to_color);
+    static_assert(sizeof(Color) == 3);
+    const auto pixbuf = owned(gdk_pixbuf_new_from_data(
+        reinterpret_cast<const guchar*>(colors.data()), GDK_COLORSPACE_RGB, FALSE, 8,
+        image.width_px(), image.height_px(), 3 * image.width_px(), nullptr, nullptr));
+    std::string bytes;
+    const auto append = [](const gchar* part, gsize count, GError** /*error*/, gpointer out) {
+        static_cast<std::string*>(out)->append(part, count);
+        return gboolean{TRUE};
+    };
+    GError* error = nullptr;
+    if (gdk_pixbuf_save_to_callback(pixbuf.get(), append, &bytes, "png", &error, "compression", "3",
+                                    nullptr) == 0) {
+        throw std::runtime_error("cannot encode a PNG: " + take_message(error));
+    }
+    return bytes;
+}
+
+}  // namespace looknext

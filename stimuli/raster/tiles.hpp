@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+
+#include "core/image.hpp"
+
+namespace looknext::raster {
+
+/// An upright box that grows to hold points.
+struct BoxPx {
+    PointPx least{infinity, infinity};
+    PointPx most{-infinity, -infinity};
+
+    void add(PointPx point) {
+        least = {std::min(least.x, point.x), std::min(least.y, point.y)};
+        most = {std::max(most.x, point.x), std::max(most.y, point.y)};
+    }
+};
+
+/// The tiles of an image that a box touches. The ends are exclusive.
+struct TileRange {
+    TileRange(const Image& image, const BoxPx& box)
+        : first_column(index(box.least.x / Image::tile_px, image.tile_columns())),
+          end_column(index(box.most.x / Image::tile_px + 1, image.tile_columns())),
+          first_row(index(box.least.y / Image::tile_px, image.tile_rows())),
+          end_row(index(box.most.y / Image::tile_px + 1, image.tile_rows())) {}
+
+    int columns() const { return end_column - first_column; }
+    int rows() const { return end_row - first_row; }
+
+    template <class Visit>
+    void for_each(const Visit& visit) const {
+        for (int row = first_row; row < end_row; ++row) {
+            for (int column = first_column; column < end_column; ++column) {
+                visit(column, row);
+            }
+        }
+    }
+
+    int first_column;
+    int end_column;
+    int first_row;
+    int end_row;
+
+private:
+    static int index(double tiles, double count) {
+        return static_cast<int>(std::clamp(tiles, 0.0, count));
+    }
+};
+
+/// From a tile's centre to its corners, rounded up.
+inline constexpr double tile_radius_px = 0.71 * Image::tile_px;
+
+inline PointPx tile_center(int column, int row) {
+    return {(column + 0.5) * Image::tile_px, (row + 0.5) * Image::tile_px};
+}
+
+/// Replaces each pixel of a tile by `shade(pixel, its centre)`.
+template <class Shade>
+void shade_tile(Image& image, int column, int row, const Shade& shade) {
+    Image::Tile pixels = image.tile(column, row);
+    for (int y = 0; y < Image::tile_px; ++y) {
+        for (int x = 0; x < Image::tile_px; ++x) {
+            Pixel& pixel = pixels[y * Image::tile_px + x];
+            pixel = shade(
+                pixel, PointPx{column * Image::tile_px + x + 0.5, row * Image::tile_px + y + 0.5});
+        }
+    }
+    image.set_tile(column, row, pixels);
+}
+
+}  // namespace looknext::raster

@@ -4,6 +4,7 @@
 #include <stdexcept>
 #include <utility>
 
+#define GDK_PIXBUF_ENABLE_BACKEND  // for the name of a format
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
 #include "core/error.hpp"
@@ -32,6 +33,7 @@ std::string take_message(GError*& error) {
 struct Header {
     int width_px = 0;
     int height_px = 0;
+    long rows_decoded = 0;
 
     bool too_large() const {
         return std::max(width_px, height_px) > max_side_px ||
@@ -45,6 +47,18 @@ void check_size(GdkPixbufLoader* loader, int width_px, int height_px, Header* he
     if (header->too_large()) {
         gdk_pixbuf_loader_set_size(loader, 0, 0);
     }
+}
+
+void count_rows(GdkPixbufLoader* /*loader*/, int /*x*/, int /*y*/, int /*width*/, int rows,
+                Header* header) {
+    header->rows_decoded += rows;
+}
+
+// The decoders that work row by row pad a file that was cut short, and report no error.
+bool decodes_by_rows(GdkPixbufLoader* loader) {
+    const GdkPixbufFormat* format = gdk_pixbuf_loader_get_format(loader);
+    const std::string_view name = format != nullptr ? format->name : "";
+    return name == "png" || name == "jpeg" || name == "bmp" || name == "pnm";
 }
 
 Picture to_picture(const GdkPixbuf* pixbuf) {
@@ -66,21 +80,28 @@ Picture decode(const std::filesystem::path& file) {
     const auto loader = owned(gdk_pixbuf_loader_new());
     Header header;
     g_signal_connect(loader.get(), "size-prepared", G_CALLBACK(check_size), &header);
+    g_signal_connect(loader.get(), "area-updated", G_CALLBACK(count_rows), &header);
     GError* error = nullptr;
     // A failed write closes the loader by itself.
-    const bool read =
+    const bool written =
         gdk_pixbuf_loader_write(loader.get(), reinterpret_cast<const guchar*>(bytes.data()),
-                                bytes.size(), &error) != 0 &&
-        gdk_pixbuf_loader_close(loader.get(), &error) != 0;
+                                bytes.size(), &error) != 0;
+    // Closing pads a JPEG to its height, and only then is a file under 4 kB decoded.
+    const long rows_written = header.rows_decoded;
+    const bool closed = written && gdk_pixbuf_loader_close(loader.get(), &error) != 0;
+    const bool cut_short =
+        closed && decodes_by_rows(loader.get()) &&
+        (rows_written > 0 ? rows_written : header.rows_decoded) < header.height_px;
     const std::string cause = take_message(error);
     if (header.too_large()) {
         throw InputError("{}: the picture has {}x{} pixels; allowed: {} on a side and {} in all",
                          file.string(), header.width_px, header.height_px, max_side_px, max_pixels);
     }
-    GdkPixbuf* decoded = read ? gdk_pixbuf_loader_get_pixbuf(loader.get()) : nullptr;
+    GdkPixbuf* decoded =
+        closed && !cut_short ? gdk_pixbuf_loader_get_pixbuf(loader.get()) : nullptr;
     if (decoded == nullptr) {
         throw InputError("{}: not a readable picture (PNG, JPEG, TIFF, BMP, GIF, WebP, PNM): {}",
-                         file.string(), cause);
+                         file.string(), cut_short ? "the file is cut short" : cause);
     }
     const auto upright = owned(gdk_pixbuf_apply_embedded_orientation(decoded));
     if (!upright) {

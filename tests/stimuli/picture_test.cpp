@@ -75,7 +75,7 @@ BOOST_AUTO_TEST_CASE(broken_and_oversized_files_are_refused) {
     BOOST_TEST(test::contains(error_of(folder.write("empty.png", "")), "not a readable"));
     BOOST_TEST(test::contains(error_of(folder.write("text.png", "a,b\n")), "not a readable"));
     for (const std::string name : {"cut.png", "cut.jpg", "cut.bmp"}) {
-        const std::string bytes = read_file(save("whole" + name, noise(64, 64)));
+        const std::string bytes = read_file(save("whole" + name, noise(128, 128)));
         const auto file = folder.write(name, bytes.substr(0, bytes.size() / 2));
         BOOST_TEST(test::contains(error_of(file), "not a readable"), name);
     }

@@ -82,7 +82,10 @@ BOOST_AUTO_TEST_CASE(outlines_keep_their_area_down_to_a_tenth_of_a_pixel) {
                                   .stroke_deg = stroke};
             const double area = form.perimeter * stroke - form.corner_term * square(stroke);
             BOOST_TEST_INFO_SCOPE(shape_names()[static_cast<int>(form.shape)] << " " << stroke);
-            BOOST_TEST(relative_error(moments(drawn(look, {0.11, 0.07})).area_deg2, area) < 0.003);
+            // Half a step of sRGB is 1.2% of the light of a pixel that is a tenth covered.
+            const double tolerance = stroke < 0.5 * px_deg ? 0.012 : 0.003;
+            BOOST_TEST(relative_error(moments(drawn(look, {0.11, 0.07})).area_deg2, area) <
+                       tolerance);
         }
         const Appearance solid{.shape = form.shape, .size_deg = 2, .stroke_deg = 1};
         BOOST_TEST(relative_error(moments(drawn(solid)).area_deg2, form.area) < 0.0005);

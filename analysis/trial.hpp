@@ -39,6 +39,9 @@ enum class Outcome {
     no_candidate,  ///< the observer saw nothing to look at
 };
 
+/// The names in trials.csv, in the order of the enumerators.
+const std::vector<std::string>& outcome_names();
+
 struct Trial {
     std::string subject;
     int number = 0;  ///< from 1
@@ -54,5 +57,12 @@ struct Trial {
     std::optional<bool> correct;
     double rt_ms = missing;
 };
+
+/// The trial's saccades or, where only fixations were recorded, the steps between them.
+std::vector<Saccade> saccades_of(const Trial& trial);
+
+inline bool is_known(PointDeg point) {
+    return std::isfinite(point.x) && std::isfinite(point.y);
+}
 
 }  // namespace looknext

@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <functional>
+#include <memory>
 
+#include "analysis/measures/trial_score.hpp"
 #include "analysis/results/run_info.hpp"
 #include "analysis/trial.hpp"
 
@@ -13,5 +15,27 @@ RunInfo read_run_info(const std::filesystem::path& folder);
 
 /// Streams the trials in the order of the tables, with their scenes.
 void for_each_trial(const std::filesystem::path& folder, const std::function<void(Trial&&)>& visit);
+
+/// Streams trials.csv alone, which is many times faster: trials without gaze or scene, and their
+/// stored scores.
+void for_each_score(const std::filesystem::path& folder,
+                    const std::function<void(const Trial&, const TrialScore&)>& visit);
+
+/// For callers that stop early or need few of the scenes, which are the costly part to read.
+class TrialReader {
+public:
+    explicit TrialReader(const std::filesystem::path& folder);
+    ~TrialReader();
+
+    /// The next trial, without its scene.
+    std::optional<Trial> next();
+    /// Of that trial: equal for equal scenes in any folder, and empty if it has none.
+    std::string scene_id() const;
+    std::shared_ptr<const Scene> scene();
+
+private:
+    struct Tables;
+    std::unique_ptr<Tables> tables_;
+};
 
 }  // namespace looknext

@@ -66,6 +66,8 @@ struct RunInfo {
     std::string source;
     std::optional<std::uint64_t> seed;
     Screen screen;
+    /// False for data that came in degrees with no screen. The tables then give no pixels.
+    bool screen_known = true;
     /// The factor columns of trials.csv.
     std::vector<std::string> factors;
     /// The factors that the summary is split by. The rest, such as a drawn angle or a block

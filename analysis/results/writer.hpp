@@ -5,16 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "analysis/results/folder.hpp"
 #include "analysis/results/run_info.hpp"
 #include "analysis/trial.hpp"
 
 namespace looknext {
-
-/// The folder for a command's results. With `requested` empty it is a fresh `results/NAME-001`.
-/// A folder that holds anything is an InputError unless `force` is set, and even then only files
-/// that looknext wrote are removed.
-std::filesystem::path claim_results_folder(const std::filesystem::path& requested,
-                                           std::string_view name, bool force);
 
 /// Whether the tables use this name themselves, so that no factor can have it.
 bool is_reserved_column(std::string_view name);
@@ -30,9 +25,14 @@ struct TrialRows {
     std::string scene;
 };
 
+/// Degrees are rounded to six decimals and times to three, and then scored, so the measures are
+/// those of the trial that reads back.
 TrialRows format_trial(const Trial& trial, const RunInfo& info);
+/// The header lines of the four tables.
+TrialRows table_headers(const RunInfo& info);
 
 /// Streams trials into a claimed folder. Until finish(), the folder counts as unfinished.
+/// The files are only appended to. A full disk is a std::system_error.
 class ResultsWriter {
 public:
     ResultsWriter(const std::filesystem::path& folder, const RunInfo& info);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "analysis/results/run_info.hpp"
+
+namespace looknext {
+
+/// The version of the whole results folder.
+inline constexpr int results_format = 1;
+
+/// The text of run.json.
+std::string run_info_to_json(const RunInfo& info);
+/// A malformed text or another format version is an InputError.
+RunInfo run_info_from_json(std::string_view json);
+
+}  // namespace looknext

@@ -1,0 +1,132 @@
+#include "model/evidence/evidence.hpp"
+
+#include <algorithm>
+
+#include "core/error.hpp"
+#include "model/evidence/gaussian.hpp"
+#include "model/learning/learned_objects.hpp"
+
+namespace looknext {
+namespace {
+
+/// eta = p(c | o_F), Table 8.1.
+class NetworkEvidence : public Evidence {
+public:
+    explicit NetworkEvidence(const Task& task)
+        : learned_(task.learned ? task.learned : std::make_shared<LearnedObjects>()) {
+        const std::vector<std::string>& names = learned_->names;
+        for (const Task::Target& target : task.targets) {
+            const std::string& name = target.picture.name;
+            add_target(target.pertinence);
+            classes_.push_back(std::ranges::find(names, name) - names.begin());
+            if (std::ranges::count(learned_->unseen, name) > 0) {
+                note_unseen(name);
+            } else if (classes_.back() == names.size()) {
+                throw InputError("the target '{}' is not among the learned objects; {}", name,
+                                 suggestion(name, names));
+            }
+        }
+    }
+
+private:
+    void sense(std::span<const ProtoObject> objects, SensoryEvidence& sensed) const override {
+        const std::vector<float> p = learned_->probabilities(objects);
+        if (p.empty()) {
+            return;
+        }
+        const std::size_t count = objects.size();
+        for (std::size_t target = 0; target < classes_.size(); ++target) {
+            if (classes_[target] < learned_->names.size()) {
+                std::copy_n(&p[classes_[target] * count], count, &sensed.eta[target * count]);
+            }
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::size_t likeliest = likeliest_class(p, count, i);
+            sensed.identity[i] = {static_cast<int>(likeliest), p[likeliest * count + i]};
+        }
+    }
+
+    std::shared_ptr<const LearnedObjects> learned_;
+    std::vector<std::size_t> classes_;  ///< of each target; past the end for one that is unseen
+};
+
+/// One number serves for all features.
+std::vector<double> for_each_feature(const ParameterSet& parameters, std::string_view name,
+                                     std::size_t features) {
+    std::vector<double> values = parameters.numbers(name);
+    if (values.size() == 1) {
+        values.assign(features, parameters.numbers(name)[0]);
+    }
+    if (!values.empty() && values.size() != features) {
+        throw InputError("{} = {}: one number is needed for each of gaussian_features = {}", name,
+                         format_value(values), format_value(parameters.value("gaussian_features")));
+    }
+    return values;
+}
+
+}  // namespace
+
+SensoryEvidence Evidence::on(std::span<const ProtoObject> objects) const {
+    const std::size_t count = objects.size();
+    SensoryEvidence sensed{std::vector<float>(pertinences_.size() * count),
+                           std::vector<double>(count, pertinences_.empty() ? 1 : 0),
+                           std::vector<SensoryEvidence::Identity>(count)};
+    sense(objects, sensed);
+    for (std::size_t target = 0; target < pertinences_.size(); ++target) {
+        for (std::size_t i = 0; i < count; ++i) {
+            sensed.weight[i] = std::min(
+                1.0, sensed.weight[i] + sensed.eta[target * count + i] * pertinences_[target]);
+        }
+    }
+    return sensed;
+}
+
+void Evidence::note_unseen(const std::string& target_name) {
+    notes_.push_back(fmt::format(
+        "The observer cannot see the target '{}': it gives no proto-object at any position, so "
+        "nothing draws the eye to it. It may be too small, thin or faint, or too large.",
+        target_name));
+}
+
+ParameterTable evidence_parameters() {
+    using Numbers = std::vector<double>;
+    using Words = std::vector<std::string>;
+    const ParameterTable rows{
+        {"evidence", "", std::string("network"), 0, 0,
+         "what eta is: a learned class probability (2011) or a Gaussian for each feature (2010)",
+         true, false, Words{"network", "gaussian"}},
+        {"gaussian_features", "", Words{"rg", "by", "bw", "area", "orient_x", "orient_y", "axes"},
+         0, 0, "the features that gaussian evidence compares", true, false, feature_names()},
+        {"gaussian_mean", "the feature's", Numbers{}, -1, 10000,
+         "the target's value of each; [] takes them from its picture", true},
+        {"gaussian_variance", "the feature's, squared", Numbers{}, 1e-9, 1e9,
+         "the variance of each; [] takes them from the picture", true},
+        {"gaussian_pertinence", "1", Numbers{}, 0, 1,
+         "the pertinence of each; [] favours those that change least with position", true},
+    };
+    return joined({rows, learning_parameters()});
+}
+
+EvidenceOptions evidence_options(const ParameterSet& parameters) {
+    learning_options(parameters);  // reports its faults before any picture is drawn
+    GaussianOptions gaussian{feature_indices(parameters, "gaussian_features")};
+    const std::size_t count = gaussian.features.size();
+    gaussian.mean = for_each_feature(parameters, "gaussian_mean", count);
+    gaussian.variance = for_each_feature(parameters, "gaussian_variance", count);
+    gaussian.pertinence = for_each_feature(parameters, "gaussian_pertinence", count);
+    if (!gaussian.pertinence.empty() && std::ranges::max(gaussian.pertinence) == 0) {
+        throw InputError("gaussian_pertinence = {}: at least one must be above 0",
+                         format_value(parameters.value("gaussian_pertinence")));
+    }
+    return {parameters.word("evidence") == "network", std::move(gaussian)};
+}
+
+std::unique_ptr<const Evidence> make_evidence(const Task& task, const Segmenter& segment,
+                                              const EvidenceOptions& options) {
+    if (options.network) {
+        return std::make_unique<NetworkEvidence>(task);
+    }
+    return gaussian_evidence(task, segment, options.gaussian);
+}
+
+}  // namespace looknext

@@ -1,0 +1,80 @@
+#include "model/learning/examples.hpp"
+
+#include <algorithm>
+
+#include <tbb/parallel_for.h>
+
+#include "core/error.hpp"
+
+namespace looknext {
+
+ParameterTable grid_parameters() {
+    const PositionGrid standard;
+    return {
+        {"grid_columns", "1", 1.0 * standard.columns, 2, 200,
+         "positions from left to right at which objects are learned", true, true},
+        {"grid_rows", "1", 1.0 * standard.rows, 2, 200,
+         "positions from top to bottom at which objects are learned", true, true},
+        {"grid_step_deg", "deg", standard.step_deg, 0, 20,
+         "the distance between those positions; 0 spreads them over the screen", true},
+    };
+}
+
+PositionGrid position_grid(const ParameterSet& parameters) {
+    return {parameters.integer("grid_columns"), parameters.integer("grid_rows"),
+            parameters.number("grid_step_deg")};
+}
+
+std::vector<PointDeg> grid_positions(const PositionGrid& grid, Positions which,
+                                     PointDeg half_extent) {
+    const PointDeg step = grid.step_deg > 0 ? PointDeg{grid.step_deg, grid.step_deg}
+                                            : PointDeg{2 * half_extent.x / grid.columns,
+                                                       2 * half_extent.y / grid.rows};
+    const int fewer = which == Positions::between ? 1 : 0;
+    const int columns = grid.columns - fewer;
+    const int rows = grid.rows - fewer;
+    std::vector<PointDeg> positions;
+    for (int row = 0; row < rows; ++row) {
+        for (int column = 0; column < columns; ++column) {
+            positions.push_back(
+                {(column - (columns - 1) / 2.0) * step.x, ((rows - 1) / 2.0 - row) * step.y});
+        }
+    }
+    return positions;
+}
+
+Examples collect_examples(const Observer& observer, std::span<const ObjectPicture> pictures,
+                          const PositionGrid& grid, Positions which,
+                          const std::function<void()>& after_picture) {
+    if (pictures.size() * grid.columns * grid.rows > max_presentations) {
+        throw InputError(
+            "{} pictures at {} x {} positions are more than the limit of {} presentations; lower "
+            "grid_columns and grid_rows",
+            pictures.size(), grid.columns, grid.rows, max_presentations);
+    }
+    const std::shared_ptr<const Goal> free_viewing = observer.take_task({});
+    Examples examples;
+    for (const ObjectPicture& picture : pictures) {
+        const auto label = std::ranges::find(examples.names, picture.name) - examples.names.begin();
+        if (label == std::ssize(examples.names)) {
+            examples.names.push_back(picture.name);
+        }
+        const std::vector<PointDeg> positions =
+            grid_positions(grid, which, picture.image->half_extent());
+        std::vector<std::vector<ProtoObject>> seen(positions.size());
+        tbb::parallel_for(std::size_t{0}, positions.size(), [&](std::size_t i) {
+            // The gaze moves and the picture stays, so it is drawn only once.
+            seen[i] = observer.perceive(*picture.image, -1 * positions[i], *free_viewing)->objects;
+        });
+        for (const std::vector<ProtoObject>& objects : seen) {
+            examples.objects.insert(examples.objects.end(), objects.begin(), objects.end());
+        }
+        examples.labels.resize(examples.objects.size(), static_cast<int>(label));
+        if (after_picture) {
+            after_picture();
+        }
+    }
+    return examples;
+}
+
+}  // namespace looknext

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "model/learning/examples.hpp"
+#include "model/learning/network.hpp"
+
+namespace looknext {
+
+/// A trained classifier of proto-objects (thesis Chapter 7).
+struct LearnedObjects {
+    /// The network receives (feature - mean) / sd.
+    struct Input {
+        int feature = 0;  ///< a feature::Index
+        float mean = 0;
+        float sd = 1;
+    };
+
+    /// The classes, in the order of the network's outputs.
+    std::vector<std::string> names;
+    /// The objects that gave no proto-object at any position. They have no output.
+    std::vector<std::string> unseen;
+    std::vector<Input> inputs;
+    Network network;
+
+    /// p(c | o_F) of Eq. 7.1, with class c of object i at [c * objects.size() + i].
+    std::vector<float> probabilities(std::span<const ProtoObject> objects) const;
+};
+
+struct LearningOptions {
+    std::vector<int> features;  ///< feature::Index
+    std::vector<int> hidden;    ///< units in each hidden layer
+    double r = 0.5;
+    double beta = 1;
+    int learning_steps = 100;
+    int learning_seed = 1;
+};
+
+/// The rows of an observer's table that LearningOptions and PositionGrid are read from.
+ParameterTable learning_parameters();
+LearningOptions learning_options(const ParameterSet& parameters);
+
+/// The feature::Index of each word of a list parameter. An empty list or a repeated feature is an
+/// InputError.
+std::vector<int> feature_indices(const ParameterSet& parameters, std::string_view name);
+
+struct Training {
+    LearnedObjects learned;
+    /// E of Eq. 7.3 before the first step and after each.
+    std::vector<double> errors;
+};
+
+/// The same examples and options give the same weights, on any number of threads.
+Training learn_objects(const Examples& examples, const LearningOptions& options,
+                       const std::function<void()>& after_step = {});
+
+}  // namespace looknext

@@ -8,10 +8,15 @@ namespace looknext {
 
 struct FigureOptions {
     RegionOptions regions;  ///< p_min and p_max play no part
-    /// A homogeneous region that covers this much is ground.
-    double ground_area_deg2 = 30;
-    /// A sample stands out when its colour is this far from its ground's, in RG/BY/BW.
+    /// A homogeneous area this large is ground, and a figure this large is split into its parts.
+    double ground_area_deg2 = 80;
+    /// A sample stands out when its colour is this far from its ground's: the root mean square
+    /// difference of R, G and B in [0, 1], which for greys is the difference in BW.
     double figure_contrast = 0.02;
+    /// Samples that stand out belong to one figure if they are neighbours, or this close.
+    double figure_gap_deg = 0.25;
+    /// Of the parts of large figures, so many of the most conspicuous become proto-objects.
+    int max_parts = 150;
 };
 
 /// The rows of an observer's table that FigureOptions is read from.

@@ -39,7 +39,8 @@ struct ProtoObject {
     Ellipse ellipse;
     Features features{};
 
-    // The rest is set for figures only (figures.hpp).
+    // The rest is set for figures only (figures.hpp). Their orient_x and orient_y are scaled by
+    // 1 - axes, since a round figure has no orientation.
 
     /// The area that the samples cover. The ellipse of a ring is much larger.
     float covered_deg2 = 0;

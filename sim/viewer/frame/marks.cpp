@@ -1,0 +1,150 @@
+#include "sim/viewer/frame/marks.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <tuple>
+
+#include <fmt/core.h>
+
+#include "sim/viewer/frame/lettering.hpp"
+#include "sim/viewer/frame/palette.hpp"
+
+namespace looknext::viewer {
+namespace {
+
+// A darker line beneath keeps a line visible on any picture.
+void add_edged_line(Layer& layer, Line line) {
+    layer.marks.emplace_back(
+        Line{line.points, line.closed, line.width_px + 2, {palette::black, 0.55}});
+    layer.marks.emplace_back(std::move(line));
+}
+
+int label_px(const Viewport& viewport) {
+    return static_cast<int>(std::max(12.0, 16 * viewport.unit_px()));
+}
+
+// 250 ms gives 20 px in a panel of 1024x768.
+double fixation_radius_px(const Viewport& viewport, double duration_ms) {
+    return 20 * viewport.unit_px() * std::sqrt(std::clamp(duration_ms, 20.0, 4000.0) / 250);
+}
+
+// Above and to the right of the circle, or else at the first place about it that no earlier number
+// has taken, so that refixations stay legible.
+PointPx place_number(PointPx center, double radius_px, double size_px,
+                     std::vector<PointPx>& taken) {
+    PointPx place;
+    for (const double angle_deg : {45, 135, -45, -135, 90, -90, 0, 180}) {
+        const PointDeg step = polar(radius_px + 0.8 * size_px, angle_deg);
+        place = {center.x + step.x, center.y - step.y};
+        if (std::ranges::none_of(taken, [&](PointPx other) {
+                return std::abs(other.x - place.x) < 1.4 * size_px &&
+                       std::abs(other.y - place.y) < size_px;
+            })) {
+            break;
+        }
+    }
+    return taken.emplace_back(place);
+}
+
+}  // namespace
+
+void add_trail(Layer& layer, const Viewport& viewport, const GazeTrack& track, double time_ms,
+               const TrailStyle& style) {
+    if (track.stops().empty()) {
+        return;
+    }
+    const std::size_t count = track.stop_at(time_ms) + 1;
+    const auto stops = std::span(track.stops()).first(count).last(std::min(count, style.most_stops));
+    const double width_px = std::max(1.0, std::round((style.numbered ? 2 : 1.4) * viewport.unit_px()));
+    for (std::size_t i = 0; i < stops.size(); ++i) {
+        const PointDeg to = i + 1 < stops.size() ? stops[i + 1].position : track.gaze_at(time_ms);
+        if (to != stops[i].position) {
+            add_edged_line(layer, {{viewport.to_px(stops[i].position), viewport.to_px(to)},
+                                   false, width_px, {style.color}});
+        }
+    }
+    std::vector<Mark> numbers;
+    std::vector<PointPx> taken;
+    for (const GazeTrack::Stop& stop : stops) {
+        const PointPx center = viewport.to_px(stop.position);
+        const double so_far_ms = std::min(stop.duration_ms, time_ms - stop.onset_ms);
+        const double shrink = style.numbered ? 1 : 0.6;
+        const auto ring = circle(center, shrink * fixation_radius_px(viewport, so_far_ms));
+        layer.marks.emplace_back(Patch{ring, {style.color, 0.18}});
+        add_edged_line(layer, {ring, true, width_px, {style.color}});
+        if (style.numbered) {
+            const int size_px = label_px(viewport);
+            const PointPx place = place_number(
+                center, fixation_radius_px(viewport, stop.duration_ms), size_px, taken);
+            numbers.emplace_back(
+                lettering(std::to_string(stop.fixation), place, {size_px, palette::white, 0.5}));
+        }
+    }
+    layer.marks.insert(layer.marks.end(), numbers.begin(), numbers.end());
+}
+
+void add_gaze_marker(Layer& layer, const Viewport& viewport, PointDeg gaze, Color color) {
+    const PointPx center = viewport.to_px(gaze);
+    const double radius_px = 6.5 * viewport.unit_px();
+    layer.marks.emplace_back(Patch{circle(center, radius_px + 2), {palette::black}});
+    layer.marks.emplace_back(Patch{circle(center, radius_px), {color}});
+}
+
+void add_ellipse(Layer& layer, const Viewport& viewport, const Ellipse& ellipse, Color color,
+                 const std::string& label) {
+    std::vector<PointPx> points = viewport.outline(ellipse);
+    const double top = std::ranges::min(points, {}, &PointPx::y).y;
+    add_edged_line(layer, {std::move(points), true, std::round(1.6 * viewport.unit_px()), {color}});
+    if (!label.empty()) {
+        const int size_px = label_px(viewport);
+        const double y = std::max<double>(top - 0.8 * size_px, viewport.rect().top + size_px);
+        layer.marks.emplace_back(
+            lettering(label, {viewport.to_px(ellipse.center).x, y}, {size_px, palette::white, 0.5}));
+    }
+}
+
+void add_priority_weights(Layer& layer, const Viewport& viewport, const LandingMixture& priority) {
+    constexpr std::size_t most_labels = 10;
+    constexpr double least_share = 0.005;
+    struct Aim {
+        Ellipse ellipse;
+        double share = 0;
+    };
+    std::vector<Aim> aims;
+    std::map<std::tuple<double, double, double>, std::size_t> places;
+    const double total = priority.total_weight();
+    for (const Landing& landing : priority.landings) {
+        const auto [place, is_new] = places.try_emplace(
+            {landing.aim.center.x, landing.aim.center.y, landing.aim.major_deg}, aims.size());
+        if (is_new) {
+            aims.push_back({landing.aim});
+        }
+        aims[place->second].share += total > 0 ? landing.weight / total : 0;
+    }
+    std::ranges::stable_sort(aims, {}, &Aim::share);
+    for (std::size_t i = 0; i < aims.size(); ++i) {
+        if (aims[i].share >= least_share) {
+            add_ellipse(layer, viewport, aims[i].ellipse, palette::white,
+                        aims.size() - i <= most_labels
+                            ? fmt::format("{:.0f}%", 100 * aims[i].share)
+                            : "");
+        }
+    }
+}
+
+void add_mask(Layer& layer, const Viewport& viewport, const GazeMask& mask, PointDeg gaze) {
+    const auto cover = [&](double radius_deg, bool outside) {
+        const auto edge = viewport.outline({gaze, radius_deg, radius_deg});
+        layer.marks.emplace_back(Patch{edge, {viewport.screen().background()}, outside});
+        add_edged_line(layer, {edge, true, 1, {palette::quiet_text}});
+    };
+    if (mask.window_radius_deg != infinity) {
+        cover(mask.window_radius_deg, true);
+    }
+    if (mask.scotoma_radius_deg > 0) {
+        cover(mask.scotoma_radius_deg, false);
+    }
+}
+
+}  // namespace looknext::viewer

@@ -25,13 +25,12 @@ int difference(std::uint32_t a, std::uint32_t b) {
                      std::abs(channel(a, 2) - channel(b, 2))});
 }
 
-std::vector<std::uint32_t> border_of(const Picture& picture) {
+std::vector<std::uint32_t> border_of(const Picture& picture, cv::Rect box) {
     std::vector<std::uint32_t> border;
-    const std::size_t width = picture.width_px;
-    for (int y = 0; y < picture.height_px; ++y) {
-        const bool whole = y == 0 || y == picture.height_px - 1 || width == 1;
-        for (std::size_t x = 0; x < width; x += whole ? 1 : width - 1) {
-            border.push_back(picture.argb[y * width + x]);
+    for (int y = box.y; y < box.br().y; ++y) {
+        const bool whole = y == box.y || y == box.br().y - 1 || box.width == 1;
+        for (int x = box.x; x < box.br().x; x += whole ? 1 : box.width - 1) {
+            border.push_back(picture.argb[static_cast<std::size_t>(y) * picture.width_px + x]);
         }
     }
     return border;
@@ -72,13 +71,15 @@ void clear_parts(Picture& picture, const cv::Mat1b& mask, int connectivity, cons
 }  // namespace
 
 void cut_out_backdrop(Picture& picture) {
-    const std::vector<std::uint32_t> border = border_of(picture);
+    const std::vector<std::uint32_t> border =
+        border_of(picture, {0, 0, picture.width_px, picture.height_px});
     std::uint32_t backdrop = 0;
     for (int place = 0; place < 4; ++place) {
         const int median = quantile(border, 0.5, [&](auto argb) { return channel(argb, place); });
         backdrop |= static_cast<std::uint32_t>(median) << (8 * place);
     }
-    const int spread = quantile(border, 0.7, [&](auto argb) { return difference(argb, backdrop); });
+    const auto deviation = [&](std::uint32_t argb) { return difference(argb, backdrop); };
+    int spread = quantile(border, 0.7, deviation);
     if (channel(backdrop, 3) == 0 || spread > widest_border_spread) {
         return;
     }
@@ -88,12 +89,19 @@ void cut_out_backdrop(Picture& picture) {
         return mask;
     };
     const auto within = [&](int tolerance) {
-        return where([&](auto argb) { return difference(argb, backdrop) <= tolerance; });
+        return where([&](auto argb) { return deviation(argb) <= tolerance; });
     };
     // Callers are already spread over the cores.
     [[maybe_unused]] static const bool serial = (cv::setNumThreads(0), true);
+    // A photograph may have been padded with one colour, as in COIL: its noise begins farther in.
+    std::vector<std::uint32_t> inner = border_of(picture, cv::boundingRect(where(deviation)));
+    const std::size_t inner_length = inner.size();
+    std::erase_if(inner, [&](auto argb) { return deviation(argb) > widest_border_spread; });
+    if (4 * inner.size() > inner_length) {
+        spread = std::max(spread, quantile(inner, 0.7, deviation));
+    }
     // A photographed backdrop is noisy and catches light near the object; a painted one is exact.
-    const int tolerance = spread == 0 ? 1 : std::min(12 + 3 * spread, 2 * widest_border_spread);
+    const int tolerance = spread == 0 ? 1 : 8 + 2 * spread;
     clear_parts(picture, within(tolerance), 4, [&](cv::Rect box, double /*share*/) {
         return box.x == 0 || box.y == 0 || box.br().x == picture.width_px ||
                box.br().y == picture.height_px;

@@ -55,13 +55,17 @@ void add_trail(Layer& layer, const Viewport& viewport, const GazeTrack& track, d
         return;
     }
     const std::size_t count = track.stop_at(time_ms) + 1;
-    const auto stops = std::span(track.stops()).first(count).last(std::min(count, style.most_stops));
-    const double width_px = std::max(1.0, std::round((style.numbered ? 2 : 1.4) * viewport.unit_px()));
+    const auto stops =
+        std::span(track.stops()).first(count).last(std::min(count, style.most_stops));
+    const double width_px =
+        std::max(1.0, std::round((style.numbered ? 2 : 1.4) * viewport.unit_px()));
     for (std::size_t i = 0; i < stops.size(); ++i) {
         const PointDeg to = i + 1 < stops.size() ? stops[i + 1].position : track.gaze_at(time_ms);
         if (to != stops[i].position) {
             add_edged_line(layer, {{viewport.to_px(stops[i].position), viewport.to_px(to)},
-                                   false, width_px, {style.color}});
+                                   false,
+                                   width_px,
+                                   {style.color}});
         }
     }
     std::vector<Mark> numbers;
@@ -95,12 +99,12 @@ void add_ellipse(Layer& layer, const Viewport& viewport, const Ellipse& ellipse,
                  const std::string& label) {
     std::vector<PointPx> points = viewport.outline(ellipse);
     const double top = std::ranges::min(points, {}, &PointPx::y).y;
-    add_edged_line(layer, {std::move(points), true, std::round(1.6 * viewport.unit_px()), {color}});
+    add_edged_line(layer, {std::move(points), true, std::round(2 * viewport.unit_px()), {color}});
     if (!label.empty()) {
         const int size_px = label_px(viewport);
         const double y = std::max<double>(top - 0.8 * size_px, viewport.rect().top + size_px);
-        layer.marks.emplace_back(
-            lettering(label, {viewport.to_px(ellipse.center).x, y}, {size_px, palette::white, 0.5}));
+        layer.marks.emplace_back(lettering(label, {viewport.to_px(ellipse.center).x, y},
+                                           {size_px, palette::white, 0.5}));
     }
 }
 
@@ -125,10 +129,9 @@ void add_priority_weights(Layer& layer, const Viewport& viewport, const LandingM
     std::ranges::stable_sort(aims, {}, &Aim::share);
     for (std::size_t i = 0; i < aims.size(); ++i) {
         if (aims[i].share >= least_share) {
-            add_ellipse(layer, viewport, aims[i].ellipse, palette::white,
-                        aims.size() - i <= most_labels
-                            ? fmt::format("{:.0f}%", 100 * aims[i].share)
-                            : "");
+            add_ellipse(
+                layer, viewport, aims[i].ellipse, palette::white,
+                aims.size() - i <= most_labels ? fmt::format("{:.0f}%", 100 * aims[i].share) : "");
         }
     }
 }

@@ -15,7 +15,8 @@ constexpr int fraction_bits = 6;
 
 void blend(cv::Vec4b& under, const cv::Vec4b& over, int alpha) {
     for (int i = 0; i < 3; ++i) {
-        under[i] = static_cast<std::uint8_t>((over[i] * alpha + under[i] * (255 - alpha) + 127) / 255);
+        under[i] =
+            static_cast<std::uint8_t>((over[i] * alpha + under[i] * (255 - alpha) + 127) / 255);
     }
 }
 
@@ -44,8 +45,7 @@ public:
 
     void operator()(const Line& line) {
         const cv::Rect box = box_of(line.points, line.width_px);
-        // OpenCV's smooth lines come out a pixel wider than asked.
-        const int thickness = std::max(1, static_cast<int>(std::lround(line.width_px - 1)));
+        const int thickness = std::max(1, static_cast<int>(std::lround(line.width_px)));
         through_stencil(box, line.ink, [&](cv::Mat1b& stencil) {
             cv::polylines(stencil, fixed(line.points, box), line.closed, 255, thickness,
                           cv::LINE_AA, fraction_bits);

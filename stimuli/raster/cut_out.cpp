@@ -1,16 +1,22 @@
 #include "stimuli/raster/cut_out.hpp"
 
 #include <algorithm>
-#include <cstdlib>
+#include <cmath>
 #include <vector>
 
 #include <opencv2/imgproc.hpp>
 
+#include "stimuli/raster/light.hpp"
+
 namespace looknext::raster {
 namespace {
 
-// In steps of a colour channel. A border that varies more is a scene, not a backdrop.
-constexpr int widest_border_spread = 24;
+// Differences are in thousandths of full light. That allows for the noise of a photographed black
+// (14 steps of sRGB) and is still strict about a painted grey (3 steps).
+constexpr int backdrop_tolerance = 12;
+constexpr int hole_tolerance = 4;
+// A border that varies more is a scene.
+constexpr int widest_border_spread = 80;
 // As shares of the picture: smaller islands are noise, and smaller holes belong to the object.
 constexpr double least_island = 0.002;
 constexpr double least_hole = 0.004;
@@ -20,17 +26,18 @@ int channel(std::uint32_t argb, int place) {
 }
 
 int difference(std::uint32_t a, std::uint32_t b) {
-    return std::max({std::abs(channel(a, 0) - channel(b, 0)),
-                     std::abs(channel(a, 1) - channel(b, 1)),
-                     std::abs(channel(a, 2) - channel(b, 2))});
+    const Light step = Transfer::tables().light(a) + -1 * Transfer::tables().light(b);
+    return static_cast<int>(1000 *
+                            std::max({std::abs(step.r), std::abs(step.g), std::abs(step.b)}));
 }
 
-std::vector<std::uint32_t> border_of(const Picture& picture, cv::Rect box) {
+std::vector<std::uint32_t> border_of(const Picture& picture) {
     std::vector<std::uint32_t> border;
-    for (int y = box.y; y < box.br().y; ++y) {
-        const bool whole = y == box.y || y == box.br().y - 1 || box.width == 1;
-        for (int x = box.x; x < box.br().x; x += whole ? 1 : box.width - 1) {
-            border.push_back(picture.argb[static_cast<std::size_t>(y) * picture.width_px + x]);
+    const std::size_t width = picture.width_px;
+    for (int y = 0; y < picture.height_px; ++y) {
+        const bool whole = y == 0 || y == picture.height_px - 1 || width == 1;
+        for (std::size_t x = 0; x < width; x += whole ? 1 : width - 1) {
+            border.push_back(picture.argb[y * width + x]);
         }
     }
     return border;
@@ -71,15 +78,13 @@ void clear_parts(Picture& picture, const cv::Mat1b& mask, int connectivity, cons
 }  // namespace
 
 void cut_out_backdrop(Picture& picture) {
-    const std::vector<std::uint32_t> border =
-        border_of(picture, {0, 0, picture.width_px, picture.height_px});
+    const std::vector<std::uint32_t> border = border_of(picture);
     std::uint32_t backdrop = 0;
     for (int place = 0; place < 4; ++place) {
         const int median = quantile(border, 0.5, [&](auto argb) { return channel(argb, place); });
         backdrop |= static_cast<std::uint32_t>(median) << (8 * place);
     }
-    const auto deviation = [&](std::uint32_t argb) { return difference(argb, backdrop); };
-    int spread = quantile(border, 0.7, deviation);
+    const int spread = quantile(border, 0.7, [&](auto argb) { return difference(argb, backdrop); });
     if (channel(backdrop, 3) == 0 || spread > widest_border_spread) {
         return;
     }
@@ -89,24 +94,16 @@ void cut_out_backdrop(Picture& picture) {
         return mask;
     };
     const auto within = [&](int tolerance) {
-        return where([&](auto argb) { return deviation(argb) <= tolerance; });
+        return where([&](auto argb) { return difference(argb, backdrop) <= tolerance; });
     };
     // Callers are already spread over the cores.
     [[maybe_unused]] static const bool serial = (cv::setNumThreads(0), true);
-    // A photograph may have been padded with one colour, as in COIL: its noise begins farther in.
-    std::vector<std::uint32_t> inner = border_of(picture, cv::boundingRect(where(deviation)));
-    const std::size_t inner_length = inner.size();
-    std::erase_if(inner, [&](auto argb) { return deviation(argb) > widest_border_spread; });
-    if (4 * inner.size() > inner_length) {
-        spread = std::max(spread, quantile(inner, 0.7, deviation));
-    }
-    // A photographed backdrop is noisy and catches light near the object; a painted one is exact.
-    const int tolerance = spread == 0 ? 1 : 8 + 2 * spread;
-    clear_parts(picture, within(tolerance), 4, [&](cv::Rect box, double /*share*/) {
-        return box.x == 0 || box.y == 0 || box.br().x == picture.width_px ||
-               box.br().y == picture.height_px;
-    });
-    clear_parts(picture, within(spread), 4,
+    clear_parts(picture, within(backdrop_tolerance + 2 * spread), 4,
+                [&](cv::Rect box, double /*share*/) {
+                    return box.x == 0 || box.y == 0 || box.br().x == picture.width_px ||
+                           box.br().y == picture.height_px;
+                });
+    clear_parts(picture, within(hole_tolerance + spread), 4,
                 [](cv::Rect /*box*/, double share) { return share >= least_hole; });
     clear_parts(picture, where([](auto argb) { return channel(argb, 3) != 0; }), 8,
                 [](cv::Rect /*box*/, double share) { return share < least_island; });

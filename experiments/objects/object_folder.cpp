@@ -20,8 +20,8 @@ struct NaturalOrder {
 };
 
 bool is_picture(const fs::directory_entry& entry) {
-    constexpr std::array endings{".png",  ".jpg",  ".jpeg", ".jfif", ".jpe", ".bmp", ".tif",
-                                 ".tiff", ".webp", ".ppm",  ".pgm",  ".pbm", ".pnm", ".jp2"};
+    constexpr std::array endings{".png", ".jpg",  ".jpeg", ".jfif", ".jpe", ".bmp", ".tif", ".tiff",
+                                 ".gif", ".webp", ".ppm",  ".pgm",  ".pbm", ".pnm", ".tga"};
     return !entry.is_directory() &&
            std::ranges::count(endings, lower_case(entry.path().extension().string())) > 0;
 }
@@ -49,7 +49,8 @@ std::vector<fs::directory_entry> visible_entries(const fs::path& folder, std::si
     return entries;
 }
 
-/// The object's name as the file name gives it, and the view.
+}  // namespace
+
 std::pair<std::string, ObjectView> named_view(const fs::path& file) {
     std::string name = file.stem().string();
     ObjectView view{fs::absolute(file).lexically_normal(), {}};
@@ -64,8 +65,6 @@ std::pair<std::string, ObjectView> named_view(const fs::path& file) {
     }
     return {name, view};
 }
-
-}  // namespace
 
 ObjectFolder list_objects(const fs::path& folder) {
     ObjectFolder listed;

@@ -34,6 +34,9 @@ inline constexpr std::size_t max_object_files = 200'000;
 /// A folder that is missing, holds no picture or is beyond the limits is an InputError.
 ObjectFolder list_objects(const std::filesystem::path& folder);
 
+/// The object's name as a picture's file name gives it, and the view.
+std::pair<std::string, ObjectView> named_view(const std::filesystem::path& file);
+
 /// The objects that have a view at one of these angles, with only those views.
 std::vector<NamedObject> with_views(std::vector<NamedObject> objects,
                                     const std::vector<int>& angles_deg);

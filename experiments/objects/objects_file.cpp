@@ -123,12 +123,13 @@ std::string training_key(const ObserverKind& kind, const ParameterSet& parameter
 }
 
 std::string objects_to_json(const LearnedObjects& learned, const ObserverKind& kind,
-                            const ParameterSet& parameters) {
+                            const ParameterSet& parameters, double size_deg) {
     Json json;
     json["format"] = format_name;
     json["version"] = format_version;
     json["product_version"] = product_version();
     json["observer"] = kind.name;
+    json["size_deg"] = size_deg;
     json["perception"] = perception_settings(parameters);
     json["learning"] = learning_settings(parameters);
     json["classes"] = learned.names;
@@ -173,9 +174,11 @@ std::shared_ptr<const LearnedObjects> load_objects(const std::filesystem::path& 
     });
 }
 
-std::string observer_of_objects(const std::filesystem::path& file) {
-    return read_objects_file(
-        file, [](const Json& json) { return json.at("observer").get<std::string>(); });
+ObjectsOrigin origin_of_objects(const std::filesystem::path& file) {
+    return read_objects_file(file, [](const Json& json) {
+        return ObjectsOrigin{json.at("observer").get<std::string>(),
+                             json.at("size_deg").get<double>()};
+    });
 }
 
 }  // namespace looknext

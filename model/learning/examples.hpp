@@ -38,7 +38,7 @@ struct Examples {
     std::vector<int> labels;  ///< for each of `objects`, an index into `names`
 };
 
-inline constexpr std::size_t max_presentations = 10'000'000;
+inline constexpr std::size_t max_presentations = 5'000'000;
 
 /// What `observer` sees, in free viewing, of each picture at each position. Pictures with one name
 /// are views of one class. It runs on all threads, with the same result for any number. More

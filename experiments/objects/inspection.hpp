@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "experiments/objects/picture_task.hpp"
+
+namespace looknext {
+
+struct Inspection {
+    /// CSV with a row for each proto-object. A sweep's keys are its first columns.
+    std::string table;
+    std::optional<Image> sheet;
+    std::vector<std::string> notes;
+};
+
+/// What the observer makes of the picture from the task's gaze. The sheet shows the display, the
+/// observer's stages, the proto-objects and the priority map.
+Inspection inspect(const PictureTask& task, bool with_sheet);
+
+/// The sweeps of the thesis's figures: fig5.8 to fig5.12.
+std::vector<std::string> bundled_sweep_names();
+
+/// The same for every combination of the values of one or two parameters, with one panel for each.
+/// A sweep is typed as KEY=A,B,C, or is the name of a bundled one.
+Inspection inspect_sweep(const PictureTask& task, std::span<const std::string> sweeps,
+                         bool with_sheet);
+
+}  // namespace looknext

@@ -1,0 +1,136 @@
+#include "experiments/objects/picture_task.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/error.hpp"
+#include "experiments/learned_cache.hpp"
+#include "experiments/objects/chosen_observer.hpp"
+#include "experiments/objects/object_folder.hpp"
+#include "experiments/objects/objects_file.hpp"
+#include "model/learning/learned_objects.hpp"
+#include "sim/task.hpp"
+#include "stimuli/picture.hpp"
+
+namespace looknext {
+namespace fs = std::filesystem;
+namespace {
+
+Color border_color(const Picture& picture) {
+    std::map<std::uint32_t, int> counts;
+    const std::size_t width = picture.width_px;
+    for (std::size_t x = 0; x < width; ++x) {
+        ++counts[picture.argb[x]];
+        ++counts[picture.argb[picture.argb.size() - 1 - x]];
+    }
+    for (std::size_t row = 0; row < picture.argb.size(); row += width) {
+        ++counts[picture.argb[row]];
+        ++counts[picture.argb[row + width - 1]];
+    }
+    for (const auto& [argb, count] : counts) {
+        if (count > picture.width_px + picture.height_px && argb >> 24 == 0xff) {
+            return to_color(argb);
+        }
+    }
+    return {};
+}
+
+Scene scene_of(const PictureTask& task) {
+    const std::shared_ptr<const Picture> picture = load_picture(task.image);
+    Scene scene{Screen(picture->width_px, picture->height_px, picture->width_px / task.width_deg,
+                       task.background ? *task.background : border_color(*picture)),
+                Backdrop{fs::absolute(task.image).string(), 1.0 * picture->width_px}};
+    const PointDeg half = scene.screen.half_extent();
+    if (half.y > 90) {
+        throw InputError("--width-deg {}: {} would be {:.0f} degrees high; allowed: up to 180",
+                         task.width_deg, task.image.string(), 2 * half.y);
+    }
+    if (length_deg(task.gaze) > 90) {
+        throw InputError(
+            "--gaze {},{}: allowed: within 90 degrees of the centre; the picture reaches x = "
+            "+-{:.3g} and y = +-{:.3g}, y up",
+            task.gaze.x, task.gaze.y, half.x, half.y);
+    }
+    return scene;
+}
+
+SoughtObject sought_object(const fs::path& file, std::optional<double> size_deg,
+                           const Screen& screen) {
+    const std::shared_ptr<const Picture> picture = load_picture(file, true);
+    const int longer_px = std::max(picture->width_px, picture->height_px);
+    const double size = size_deg.value_or(longer_px / screen.pixels_per_degree());
+    const double scale = size * screen.pixels_per_degree() / longer_px;
+    if (std::lround(scale * picture->width_px) > screen.width_px() ||
+        std::lround(scale * picture->height_px) > screen.height_px()) {
+        throw InputError(
+            "{}: at {:.3g} degrees the target is larger than the picture it is sought in; give its "
+            "size there with --target-deg",
+            file.string(), size);
+    }
+    return {{.shape = Shape::picture,
+             .size_deg = size,
+             .picture = fs::absolute(file).string(),
+             .cut_out = true}};
+}
+
+/// The picture's own name, or that of its folder if `train` took it as a view of that object.
+std::string class_name(const fs::path& file, const LearnedObjects* learned) {
+    const std::string folder = fs::absolute(file).lexically_normal().parent_path().filename();
+    const bool view_of_folder =
+        learned != nullptr &&
+        std::ranges::count(learned->names, folder) + std::ranges::count(learned->unseen, folder) >
+            0;
+    return view_of_folder ? folder : named_view(file).first;
+}
+
+}  // namespace
+
+BriefedPicture brief(const PictureTask& task) {
+    if (!task.pertinences.empty() && task.pertinences.size() != task.targets.size()) {
+        throw InputError("--pertinence is given {} times and --target {}; give one for each",
+                         task.pertinences.size(), task.targets.size());
+    }
+    const bool trained = !task.objects.empty();
+    const ObjectsOrigin origin = trained ? origin_of_objects(task.objects) : ObjectsOrigin{};
+    const ChosenObserver chosen =
+        trained ? choose_learner(task.settings, origin.observer)
+                : choose_observer(task.settings, task.fallback_model, "gaussian");
+    BriefedPicture briefed{{}, {chosen.make(), {}}, chosen.kind.name, {}};
+
+    Task shown;
+    if (trained) {
+        shown.learned = load_objects(task.objects, chosen.kind, chosen.parameters);
+    }
+    std::optional<double> size_deg = task.target_deg;
+    if (origin.size_deg > 0) {
+        size_deg = size_deg.value_or(origin.size_deg);
+        if (*size_deg != origin.size_deg) {
+            briefed.notes.push_back(fmt::format(
+                "The objects were learned at {} degrees, and --target-deg does not change that.",
+                origin.size_deg));
+        }
+    }
+    Scene scene = scene_of(task);
+    std::vector<ObjectPicture> pictures;
+    for (std::size_t i = 0; i < task.targets.size(); ++i) {
+        SoughtObject sought = sought_object(task.targets[i], size_deg, scene.screen);
+        sought.pertinence = task.pertinences.empty() ? 1 : task.pertinences[i];
+        pictures.push_back({class_name(task.targets[i], shown.learned.get()),
+                            object_picture(sought.look, scene.screen).image});
+        shown.targets.push_back({pictures.back(), sought.pertinence});
+        scene.sought.push_back(std::move(sought));
+    }
+    if (!trained && !pictures.empty() && briefed.subject.observer->learns_objects()) {
+        shown.learned = learned_objects_for(pictures, chosen.kind, chosen.parameters);
+        briefed.notes.emplace_back(
+            "The network knows only the targets, so it takes everything for one of them. Teach it "
+            "other objects with `looknext train`, and pass the file with --objects.");
+    }
+    briefed.scene = std::make_shared<const Scene>(std::move(scene));
+    briefed.subject.goal = briefed.subject.observer->take_task(shown);
+    const std::vector<std::string>& notes = briefed.subject.goal->notes;
+    briefed.notes.insert(briefed.notes.end(), notes.begin(), notes.end());
+    return briefed;
+}
+
+}  // namespace looknext

@@ -36,16 +36,16 @@ Layer panel_layer(const SheetPanel& panel, const Viewport& viewport) {
 
 }  // namespace
 
-Image paint_sheet(std::span<const SheetPanel> panels, const std::string& caption) {
+Image paint_sheet(std::span<const SheetPanel> panels, const std::string& caption, int columns) {
     constexpr int text_px = 18;
     constexpr int caption_px = 40;
     const int count = std::max(1, static_cast<int>(panels.size()));
-    Grid grid{count, count == 4 ? 2 : std::min(count, 3), 0.25, 2 * text_px, 12};
+    Grid grid{count, columns > 0 ? columns : count == 4 ? 2 : std::min(count, 3), 0.25, 2 * text_px, 12};
     for (const SheetPanel& panel : panels) {
         const double aspect = static_cast<double>(panel.image.height_px()) / panel.image.width_px();
         grid.aspect = std::clamp(aspect, grid.aspect, 2.0);
     }
-    const int panel_px = grid.columns == 1 ? 1024 : grid.columns == 2 ? 800 : 640;
+    const int panel_px = grid.columns == 1 ? 1024 : grid.columns == 2 ? 800 : std::max(320, 1920 / grid.columns);
     const RectPx room{0, caption_px, grid.columns * (panel_px + grid.gap_px) + grid.gap_px,
                       grid.height_px(panel_px)};
     Drawing drawing{{room.width, room.bottom()}, palette::page};

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include <opencv2/imgproc.hpp>
 
@@ -11,6 +12,18 @@ namespace looknext::viewer {
 namespace {
 
 constexpr int field_step_px = 3;
+
+const cv::Mat4b& viridis() {
+    static const cv::Mat4b colors = [] {
+        cv::Mat1b levels(1, 256);
+        std::iota(levels.data, levels.data + levels.cols, 0);
+        cv::Mat table;
+        cv::applyColorMap(levels, table, cv::COLORMAP_VIRIDIS);
+        cv::cvtColor(table, table, cv::COLOR_BGR2RGBA);
+        return table;
+    }();
+    return colors;
+}
 
 }  // namespace
 
@@ -116,15 +129,7 @@ double Field::peak() const {
 }
 
 Bitmap Field::over(const Bitmap& display, double full) const {
-    static const cv::Mat3b viridis = [] {
-        cv::Mat1b levels(1, 256);
-        for (int level = 0; level < levels.cols; ++level) {
-            levels(level) = static_cast<std::uint8_t>(level);
-        }
-        cv::Mat3b colors;
-        cv::applyColorMap(levels, colors, cv::COLORMAP_VIRIDIS);
-        return colors;
-    }();
+    const cv::Mat4b& colors = viridis();
     cv::Mat1b coarse;
     cv::Mat(values_).reshape(1, size_.height).convertTo(coarse, CV_8U, full > 0 ? 255 / full : 0);
     cv::Mat1b levels;
@@ -134,13 +139,19 @@ Bitmap Field::over(const Bitmap& display, double full) const {
         std::uint8_t* pixel = &bitmap.rgba[4 * i];
         const int grey = (pixel[0] * 45 + pixel[1] * 90 + pixel[2] * 25) >> 8;
         const int opacity = std::min(6 * levels.data[i], 190);
-        const cv::Vec3b& bgr = viridis(levels.data[i]);
+        const cv::Vec4b& color = colors(levels.data[i]);
         for (int channel = 0; channel < 3; ++channel) {
             pixel[channel] = static_cast<std::uint8_t>(
-                (bgr[2 - channel] * opacity + grey * (256 - opacity)) >> 8);
+                (color[channel] * opacity + grey * (256 - opacity)) >> 8);
         }
     }
     return bitmap;
+}
+
+std::shared_ptr<const Bitmap> color_scale(SizePx size) {
+    auto bar = std::make_shared<Bitmap>();
+    cv::resize(viridis(), resized(*bar, size), {size.width, size.height});
+    return bar;
 }
 
 Bitmap priority_map(const LandingMixture& priority, const Bitmap& display,

@@ -37,6 +37,9 @@ private:
     std::vector<float> values_;
 };
 
+/// The colours of a Field, rising from left to right.
+std::shared_ptr<const Bitmap> color_scale(SizePx size);
+
 /// Each place that the eye may go to, as high as its weight and as wide as its scatter.
 Bitmap priority_map(const LandingMixture& priority, const Bitmap& display,
                     const Viewport& viewport);

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/viewer/frame/bitmaps.hpp"
 #include "sim/viewer/frame/lettering.hpp"
 #include "sim/viewer/frame/palette.hpp"
 
@@ -18,10 +19,6 @@ void add_edged_line(Layer& layer, Line line) {
     layer.marks.emplace_back(
         Line{line.points, line.closed, line.width_px + 2, {palette::black, 0.55}});
     layer.marks.emplace_back(std::move(line));
-}
-
-int label_px(const Viewport& viewport) {
-    return static_cast<int>(std::max(12.0, 16 * viewport.unit_px()));
 }
 
 // 250 ms gives 20 px in a panel of 1024x768.
@@ -78,7 +75,7 @@ void add_trail(Layer& layer, const Viewport& viewport, const GazeTrack& track, d
         layer.marks.emplace_back(Patch{ring, {style.color, 0.18}});
         add_edged_line(layer, {ring, true, width_px, {style.color}});
         if (style.numbered) {
-            const int size_px = label_px(viewport);
+            const int size_px = viewport.text_px();
             const PointPx place = place_number(
                 center, fixation_radius_px(viewport, stop.duration_ms), size_px, taken);
             numbers.emplace_back(
@@ -101,7 +98,7 @@ void add_ellipse(Layer& layer, const Viewport& viewport, const Ellipse& ellipse,
     const double top = std::ranges::min(points, {}, &PointPx::y).y;
     add_edged_line(layer, {std::move(points), true, std::round(2 * viewport.unit_px()), {color}});
     if (!label.empty()) {
-        const int size_px = label_px(viewport);
+        const int size_px = viewport.text_px();
         const double y = std::max<double>(top - 0.8 * size_px, viewport.rect().top + size_px);
         layer.marks.emplace_back(lettering(label, {viewport.to_px(ellipse.center).x, y},
                                            {size_px, palette::white, 0.5}));
@@ -134,6 +131,20 @@ void add_priority_weights(Layer& layer, const Viewport& viewport, const LandingM
                 aims.size() - i <= most_labels ? fmt::format("{:.0f}%", 100 * aims[i].share) : "");
         }
     }
+}
+
+void add_color_bar(Layer& layer, const Viewport& viewport, const std::string& low,
+                   const std::string& high) {
+    const int size_px = viewport.text_px();
+    const PointPx end{viewport.rect().right() - 0.6 * size_px,
+                      viewport.rect().bottom() - 1.7 * size_px};
+    const Stamp upper = lettering(high, end, {size_px, palette::white, 1});
+    const auto bar = color_scale({6 * size_px, size_px * 2 / 3});
+    const int left = upper.left - size_px / 3 - bar->size.width;
+    layer.marks.emplace_back(upper);
+    layer.marks.emplace_back(Stamp{bar, left, static_cast<int>(end.y) - size_px / 3});
+    layer.marks.emplace_back(
+        lettering(low, {left - size_px / 3.0, end.y}, {size_px, palette::white, 1}));
 }
 
 void add_mask(Layer& layer, const Viewport& viewport, const GazeMask& mask, PointDeg gaze) {

@@ -30,6 +30,10 @@ void add_ellipse(Layer& layer, const Viewport& viewport, const Ellipse& ellipse,
 /// The objects that the next saccade may be aimed at; the likeliest are labelled with their share.
 void add_priority_weights(Layer& layer, const Viewport& viewport, const LandingMixture& priority);
 
+/// The key to a Field's colours, in the lower right corner.
+void add_color_bar(Layer& layer, const Viewport& viewport, const std::string& low,
+                   const std::string& high);
+
 /// Covers what the mask hides, and traces its edge.
 void add_mask(Layer& layer, const Viewport& viewport, const GazeMask& mask, PointDeg gaze);
 

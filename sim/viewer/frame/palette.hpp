@@ -16,6 +16,10 @@ inline constexpr Color vermilion{213, 94, 0};
 inline constexpr Color blue{0, 114, 178};
 inline constexpr std::array subjects{sky_blue, orange, green, purple, yellow, vermilion, blue};
 
+constexpr Color of_subject(std::size_t index) {
+    return subjects[index % subjects.size()];
+}
+
 inline constexpr Color black{0, 0, 0};
 inline constexpr Color white{255, 255, 255};
 inline constexpr Color page{30, 32, 36};

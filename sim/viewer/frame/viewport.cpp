@@ -29,6 +29,10 @@ double Viewport::unit_px() const {
     return std::max(0.6, std::sqrt(rect_.width / 1024.0 * rect_.height / 768.0));
 }
 
+int Viewport::text_px() const {
+    return static_cast<int>(std::max(12.0, 19 * unit_px()));
+}
+
 PointPx Viewport::to_px(PointDeg point) const {
     const PointPx middle{rect_.width / 2.0, rect_.height / 2.0};
     const PointPx at = screen_.to_px(point);

@@ -20,6 +20,7 @@ public:
     double scale() const { return scale_; }
     /// The size that marks are measured in: 1 in a panel of 1024x768.
     double unit_px() const;
+    int text_px() const;
 
     /// In the pixels of the frame. A point far outside is drawn in along its direction.
     PointPx to_px(PointDeg point) const;

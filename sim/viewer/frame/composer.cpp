@@ -1,0 +1,263 @@
+#include "sim/viewer/frame/composer.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "analysis/results/writer.hpp"
+#include "core/text.hpp"
+#include "sim/viewer/frame/bitmaps.hpp"
+#include "sim/viewer/frame/grid.hpp"
+#include "sim/viewer/frame/lettering.hpp"
+#include "sim/viewer/frame/palette.hpp"
+#include "stimuli/render.hpp"
+
+namespace looknext::viewer {
+namespace {
+
+// Captions are measured in the size of their text, which follows the frame's width.
+int caption_px(SizePx size) {
+    return std::clamp(std::min(size.width / 52, size.height / 24), 12, 64);
+}
+
+struct Margins {
+    explicit Margins(SizePx size) : text_px(caption_px(size)) {}
+
+    int text_px;
+    int gap_px = text_px / 2;
+    int line_px = text_px * 3 / 2;
+    int heading_px = gap_px + 2 * line_px;
+    int bar_px = std::max(4, text_px / 3);
+};
+
+// Groups make the rows and views the columns; with one of either, whatever gives the largest
+// panels.
+Grid grid_for(int groups, int views, double aspect, SizePx room, const Margins& margins) {
+    Grid best{groups * views, views, aspect, margins.line_px, margins.gap_px};
+    if (groups == 1 || views == 1) {
+        Grid grid = best;
+        for (grid.columns = 1; grid.columns <= grid.count; ++grid.columns) {
+            if (grid.panel_width_px(room) > best.panel_width_px(room)) {
+                best = grid;
+            }
+        }
+    }
+    return best;
+}
+
+double aspect_of(const Screen& screen) {
+    return static_cast<double>(screen.height_px()) / screen.width_px();
+}
+
+std::string who(const TrialGroup& group) {
+    const Trial& trial = group.trials[0];
+    return group.trials.size() == 1
+               ? fmt::format("{} · subject {} · trial {}", group.recording->origin(), trial.subject,
+                             trial.number)
+               : fmt::format("{} · {} subjects", group.recording->origin(), group.trials.size());
+}
+
+// Writes one line from the left, and returns where it ends.
+int write(Layer& layer, std::string_view text, RectPx line, Color color) {
+    const Stamp stamp = lettering(text, {1.0 * line.left, line.top + line.height / 2.0},
+                                  {(2 * line.height + 1) / 3, color, 0, std::max(line.width, 1)});
+    layer.marks.emplace_back(stamp);
+    return stamp.left + stamp.bitmap->size.width;
+}
+
+// From the bottom of a panel upward.
+void add_notes(Layer& layer, RectPx panel, std::span<const std::string> notes,
+               const Margins& margins) {
+    RectPx line{panel.left + margins.gap_px, panel.bottom() - margins.gap_px,
+                panel.width - 2 * margins.gap_px, margins.line_px * 5 / 6};
+    for (const std::string& note : notes) {
+        line.top -= line.height;
+        write(layer, note, line, palette::orange);
+    }
+}
+
+// With more subjects than colours, a key would mislead.
+void add_subject_key(Layer& layer, RectPx panel, const TrialGroup& group, const Margins& margins) {
+    if (group.trials.size() == 1 || group.trials.size() > palette::subjects.size()) {
+        return;
+    }
+    for (std::size_t i = 0; i < group.trials.size(); ++i) {
+        const RectPx line{panel.left + margins.gap_px,
+                          panel.top + static_cast<int>(i) * margins.line_px, panel.width / 2,
+                          margins.line_px * 5 / 6};
+        write(layer, "● " + group.trials[i].subject, line, palette::of_subject(i));
+    }
+}
+
+// Small pictures of what is sought, from the right end of a line. Returns where they begin.
+int add_targets(Layer& layer, RectPx line, const Scene& scene) {
+    constexpr std::size_t most_targets = 4;
+    int left = line.right();
+    for (std::size_t i = std::min(scene.sought.size(), most_targets); i-- > 0;) {
+        const Appearance& look = scene.sought[i].look;
+        const PointDeg half = half_extent(look);
+        const double scale = 0.4 * line.height / std::max({half.x, half.y, 1e-3});
+        const Screen icon(line.height, line.height, scale, scene.screen.background());
+        left -= line.height + 2;
+        layer.marks.emplace_back(
+            Stamp{std::make_shared<Bitmap>(to_bitmap(render_alone(look, icon))), left, line.top});
+        layer.marks.emplace_back(
+            Line{corners({left, line.top, line.height, line.height}), true, 1, {palette::quiet_text}});
+    }
+    if (scene.sought.empty()) {
+        return left;
+    }
+    const Stamp label = lettering("target ", {1.0 * left, line.top + line.height / 2.0},
+                                  {line.height * 5 / 9, palette::white, 1});
+    layer.marks.emplace_back(label);
+    return label.left;
+}
+
+}  // namespace
+
+std::string factor_text(const RunInfo& info, const Trial& trial) {
+    std::vector<std::string> parts;
+    for (std::size_t i = 0; i < std::min(info.factors.size(), trial.factors.size()); ++i) {
+        parts.push_back(info.factors[i] + " = " + trial.factors[i]);
+    }
+    return join(parts, ", ");
+}
+
+Composer::Composer(std::vector<TrialGroup> groups) {
+    for (TrialGroup& group : groups) {
+        for (const GazeTrack& track : groups_.emplace_back(std::move(group)).tracks()) {
+            duration_ms_ = std::max(duration_ms_, track.end_ms() - track.start_ms());
+        }
+    }
+}
+
+SizePx Composer::natural_size(std::size_t view_count, int max_width_px) const {
+    const Screen& screen = first().scene().screen;
+    const double aspect = std::clamp(aspect_of(screen), 0.2, 2.0);
+    const auto even = [](double px) { return 2 * static_cast<int>(std::lround(px / 2)); };
+    const auto count = static_cast<int>(view_count * groups_.size());
+    if (count == 1) {
+        const double width = std::min(std::max(screen.width_px(), 640), max_width_px);
+        return {even(width), even(width * aspect)};
+    }
+    const int columns = groups_.size() > 1 && view_count > 1 ? static_cast<int>(view_count)
+                        : count == 4                         ? 2
+                                                             : std::min(count, 3);
+    const Margins margins({max_width_px, max_side_px});
+    const Grid grid{count, columns, aspect, margins.line_px, margins.gap_px};
+    return {even(max_width_px),
+            even(margins.heading_px + margins.bar_px +
+                 grid.height_px(grid.panel_width_px({max_width_px, max_side_px})))};
+}
+
+void Composer::add_heading(Layer& layer, RectPx line, double time_ms, const FrameOptions& options) {
+    const TrialGroup& group = first().group();
+    const Trial& trial = group.trials[0];
+    const bool alone = groups_.size() == 1 && group.trials.size() == 1;
+    std::vector<std::string> clock;
+    if (alone && time_ms >= end_ms() && trial.outcome != Outcome::recorded) {
+        clock.push_back(outcome_names()[static_cast<std::size_t>(trial.outcome)]);
+        std::ranges::replace(clock.back(), '_', ' ');
+    }
+    if (!options.status.empty()) {
+        clock.push_back(options.status);
+    }
+    // Figure spaces keep what stands before the digits in its place.
+    clock.push_back(fmt::format("{:\u2007>4} ms", std::llround(std::min(time_ms, end_ms()))));
+    const Stamp time =
+        lettering(join(clock, " · "), {1.0 * line.right(), line.top + line.height / 2.0},
+                  {(2 * line.height + 1) / 3, palette::white, 1, line.width / 2});
+    layer.marks.emplace_back(time);
+    write(layer, groups_.size() == 1 ? who(group) : group.recording->info().name,
+          {line.left, line.top, time.left - line.left - line.height / 2, line.height},
+          palette::white);
+
+    line.top += line.height;
+    line.width = add_targets(layer, line, first().scene()) - line.left - line.height / 2;
+    line.height = line.height * 5 / 6;
+    std::string detail = factor_text(group.recording->info(), trial);
+    if (groups_.size() * options.views.size() == 1 && options.views[0] != View::display) {
+        detail = fmt::format("{}{}{}", view_title(options.views[0]), detail.empty() ? "" : " · ",
+                             detail);
+    }
+    write(layer, detail, line, palette::white);
+}
+
+void Composer::add_time_bar(Layer& layer, RectPx bar, double time_ms, double lead_ms) const {
+    const auto span = [&](double from_ms, double to_ms, Ink ink) {
+        const auto x = [&](double ms) {
+            const double share = (ms - start_ms() + lead_ms) / std::max(duration_ms_ + lead_ms, 1.0);
+            return static_cast<int>(std::lround(std::clamp(share, 0.0, 1.0) * bar.width));
+        };
+        layer.marks.emplace_back(
+            Patch{corners({bar.left + x(from_ms), bar.top, x(to_ms) - x(from_ms), bar.height}), ink});
+    };
+    span(-infinity, infinity, {palette::rule});
+    span(-infinity, time_ms, {palette::sky_blue});
+    // Gaps mark the saccades, where there is room for them.
+    const auto& stops = first().tracks()[0].stops();
+    for (std::size_t i = 1; i < stops.size() && std::ssize(stops) < bar.width / 8; ++i) {
+        span(std::min(stops[i - 1].end_ms(), stops[i].onset_ms), stops[i].onset_ms,
+             {palette::page, 0.7});
+    }
+}
+
+Drawing Composer::frame(double time_ms, const FrameOptions& options) {
+    const SizePx size = options.size;
+    const Margins margins(size);
+    const auto views = static_cast<int>(options.views.size());
+    const bool tiled = views * groups_.size() > 1;
+    const RectPx whole{0, 0, size.width, size.height};
+    const RectPx room{0, margins.heading_px, size.width,
+                      size.height - margins.heading_px - margins.bar_px};
+    const Grid grid = grid_for(static_cast<int>(groups_.size()), views,
+                               aspect_of(first().scene().screen), {room.width, room.height}, margins);
+    Drawing drawing{size, palette::page};
+    Layer captions{whole};
+    int index = 0;
+    for (GroupPanels& group : groups_) {
+        const double own_time_ms = time_ms - start_ms() + group.tracks()[0].start_ms();
+        for (const View view : options.views) {
+            const RectPx cell = tiled ? grid.panel(index++, room) : whole;
+            drawing.layers.push_back(group.layer(view, {group.scene().screen, cell}, own_time_ms));
+            if (tiled) {
+                const std::string title =
+                    groups_.size() == 1 ? std::string(view_title(view))
+                    : view == options.views[0]
+                        ? who(group.group())
+                        : fmt::format("{} · {}", view_title(view), group.group().recording->origin());
+                const int height = margins.line_px * 5 / 6;
+                write(captions, title, {cell.left, cell.top - height, cell.width, height},
+                      palette::quiet_text);
+            }
+            if (view == options.views[0]) {
+                add_notes(captions, cell, group.notes(), margins);
+                const int top = tiled ? cell.top + margins.gap_px : margins.heading_px;
+                add_subject_key(captions, {cell.left, top, cell.width}, group.group(), margins);
+            }
+        }
+    }
+    add_heading(captions,
+                {margins.gap_px, margins.gap_px / 2, size.width - 2 * margins.gap_px, margins.line_px},
+                time_ms, options);
+    if (time_ms != whole_trial) {
+        add_time_bar(captions, {0, room.bottom(), size.width, margins.bar_px}, time_ms,
+                     options.lead_ms);
+    }
+    drawing.layers.push_back(std::move(captions));
+    return drawing;
+}
+
+Drawing captioned(Layer panel, SizePx size, const std::string& heading,
+                  std::span<const std::string> notes) {
+    const Margins margins(size);
+    Layer captions{{0, 0, size.width, size.height}};
+    write(captions, heading,
+          {margins.gap_px, margins.gap_px / 2, size.width - 2 * margins.gap_px, margins.line_px},
+          palette::white);
+    add_notes(captions, captions.clip, notes, margins);
+    return {size, palette::page, {std::move(panel), std::move(captions)}};
+}
+
+}  // namespace looknext::viewer

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/viewer/frame/group_panels.hpp"
+
+namespace looknext::viewer {
+
+struct FrameOptions {
+    SizePx size;
+    std::vector<View> views{View::display};
+    /// Shown after the time, such as the speed.
+    std::string status;
+    /// Played before the trial's start, and so part of the time bar.
+    double lead_ms = 0;
+};
+
+/// Lays out each frame of some groups of trials that play side by side, for the window and for
+/// files alike. A lone panel fills the frame, so a video of the screen's size has the pixel
+/// coordinates of the tables; several panels are tiled under a heading.
+class Composer {
+public:
+    explicit Composer(std::vector<TrialGroup> groups);
+
+    GroupPanels& first() { return groups_.front(); }
+    const GroupPanels& first() const { return groups_.front(); }
+    double start_ms() const { return first().tracks()[0].start_ms(); }
+    double end_ms() const { return start_ms() + duration_ms_; }
+
+    /// A size that suits these views: the screen's own for a lone panel, within reason.
+    SizePx natural_size(std::size_t view_count, int max_width_px) const;
+
+    /// At a moment, or for the `whole_trial`.
+    Drawing frame(double time_ms, const FrameOptions& options);
+
+private:
+    void add_heading(Layer& layer, RectPx line, double time_ms, const FrameOptions& options);
+    void add_time_bar(Layer& layer, RectPx bar, double time_ms, double lead_ms) const;
+
+    std::vector<GroupPanels> groups_;
+    double duration_ms_ = 0;
+};
+
+/// The frame of a lone panel that something else has drawn, with its captions.
+Drawing captioned(Layer panel, SizePx size, const std::string& heading,
+                  std::span<const std::string> notes);
+
+/// "set_size = 8, target = present"
+std::string factor_text(const RunInfo& info, const Trial& trial);
+
+}  // namespace looknext::viewer

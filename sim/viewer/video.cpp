@@ -1,0 +1,203 @@
+#include "sim/viewer/video.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/progress.hpp"
+#include "core/text.hpp"
+#include "sim/viewer/frame/bitmaps.hpp"
+#include "sim/viewer/frame/composer.hpp"
+#include "sim/viewer/frame/marks.hpp"
+#include "sim/viewer/paint/bitmap_painter.hpp"
+#include "sim/viewer/paint/frame_sink.hpp"
+
+namespace looknext::viewer {
+namespace fs = std::filesystem;
+namespace {
+
+constexpr double max_frames = 999999;
+
+enum class Format { mp4, gif, still, frames };
+
+// Also refuses to write over anything without `force`.
+Format claim_output(const VideoOptions& options) {
+    const std::string extension = lower_case(options.out.extension().string());
+    if (options.out.empty()) {
+        throw InputError("--out needs a name");
+    }
+    if (extension.empty()) {
+        if (fs::exists(options.out) && !fs::is_directory(options.out)) {
+            throw InputError("--out {}: is a file, but a name without an ending means a folder of frames",
+                             options.out.string());
+        }
+        if (!options.force && fs::exists(options.out / "frame-000001.png")) {
+            throw InputError("{}: holds frames already; --force replaces them",
+                             options.out.string());
+        }
+        return Format::frames;
+    }
+    if (extension != ".mp4" && extension != ".gif" && extension != ".png") {
+        throw InputError(
+            "--out {}: allowed: NAME.mp4, NAME.gif, NAME.png for a still, or FOLDER/ for frames",
+            options.out.string());
+    }
+    claim_output_file(options.out, options.force);
+    return extension == ".mp4" ? Format::mp4 : extension == ".gif" ? Format::gif : Format::still;
+}
+
+SizePx frame_size(const Composer& composer, const VideoOptions& options, Format format) {
+    const SizePx size = options.size.value_or(composer.natural_size(
+        options.views.size(), options.max_width_px.value_or(format == Format::gif ? 800 : 1920)));
+    if (format == Format::mp4 && (size.width % 2 != 0 || size.height % 2 != 0)) {
+        throw InputError("--size {}x{}: H.264 needs even numbers, such as {}x{}", size.width,
+                         size.height, size.width + size.width % 2, size.height + size.height % 2);
+    }
+    return size;
+}
+
+void write_drawing(const fs::path& file, const Drawing& drawing) {
+    Bitmap picture;
+    paint(drawing, picture);
+    write_png(file, picture);
+}
+
+void expect_one_trial(const Survey& found, const Selection& selection) {
+    if (found.trials > 1) {
+        throw InputError("--trial {}: one picture shows one trial, and these are {}",
+                         selection.trials.text(), found.trials);
+    }
+}
+
+VideoSummary write_still(const Selection& selection, const VideoOptions& options) {
+    VideoSummary summary{.trials = 1, .frames = 1};
+    for_each_showing(selection, [&](std::vector<TrialGroup> groups) {
+        Composer composer(std::move(groups));
+        summary.size = frame_size(composer, options, Format::still);
+        write_drawing(options.out, composer.frame(options.at_ms.value_or(whole_trial),
+                                                  {summary.size, options.views}));
+        return true;
+    });
+    return summary;
+}
+
+}  // namespace
+
+std::string speed_text(double slow) {
+    return slow > 1   ? fmt::format("1/{:.3g} speed", slow)
+           : slow < 1 ? fmt::format("{:.3g}× speed", 1 / slow)
+                      : "";
+}
+
+VideoSummary write_video(const Selection& selection, const VideoOptions& options) {
+    // A film that is cut short needs no look at the trials beyond its end.
+    const Survey found = options.max_seconds == infinity ? survey(selection) : Survey{};
+    const Format format = claim_output(options);
+    if (format == Format::still) {
+        expect_one_trial(found, selection);
+        return write_still(selection, options);
+    }
+    if (options.at_ms) {
+        throw InputError("--at is for a still picture: give --out NAME.png");
+    }
+    const double fps = options.fps.value_or(format == Format::gif ? 25 : 60);
+    if (format == Format::gif && fps > 50) {
+        throw InputError("--fps {}: browsers play a GIF at no more than 50", fps);
+    }
+    const double frame_ms = 1000 / (fps * options.slow);
+    const double margins_ms = options.lead_ms + options.hold_ms;
+    const auto checked_frames = [&](double played_ms) {
+        const double frames = std::round(std::min(played_ms / frame_ms, options.max_seconds * fps));
+        if (!(frames <= max_frames)) {
+            throw InputError("the video would have {:.0f} frames; allowed: {}", frames, max_frames);
+        }
+        return static_cast<long>(frames);
+    };
+    const long expected_frames =
+        checked_frames(found.duration_ms + static_cast<double>(found.trials) * margins_ms);
+    std::optional<ProgressBar> progress;
+    if (expected_frames > 0) {
+        progress.emplace("frames", expected_frames);
+    }
+    VideoSummary summary;
+    std::unique_ptr<FrameSink> sink;
+    Bitmap picture;
+    double played_ms = 0;
+    for_each_showing(selection, [&](std::vector<TrialGroup> groups) {
+        Composer composer(std::move(groups));
+        if (!sink) {
+            summary.size = frame_size(composer, options, format);
+            sink = format == Format::mp4   ? mp4_sink(options.out, summary.size, fps)
+                   : format == Format::gif ? gif_sink(options.out, summary.size, fps)
+                                           : png_sink(options.out);
+        }
+        const FrameOptions look{summary.size, options.views, speed_text(options.slow),
+                                options.lead_ms};
+        // Rounding the running total keeps a long film from drifting.
+        played_ms += composer.end_ms() - composer.start_ms() + margins_ms;
+        const long count = std::max(1L, checked_frames(played_ms) - summary.frames);
+        for (long i = 0; i < count; ++i) {
+            const double time_ms =
+                composer.start_ms() - options.lead_ms + static_cast<double>(i) * frame_ms;
+            paint(composer.frame(std::min(time_ms, composer.end_ms()), look), picture);
+            sink->add(picture);
+            if (++summary.frames <= expected_frames) {
+                progress->advance();
+            }
+        }
+        ++summary.trials;
+        summary.seconds = static_cast<double>(summary.frames) / fps;
+        return summary.seconds < options.max_seconds;
+    });
+    sink->finish();
+    return summary;
+}
+
+VideoSummary write_heat_map(const Selection& selection, const VideoOptions& options,
+                            double sigma_deg) {
+    expect_one_trial(survey(selection), selection);
+    if (claim_output(options) != Format::still) {
+        throw InputError("--out {}: a heat map is a still picture: NAME.png", options.out.string());
+    }
+    // Fixations are pooled in cells much smaller than the blur, so millions cost no more memory
+    // or drawing than thousands.
+    const double cell_deg = sigma_deg / 8;
+    std::map<std::pair<double, double>, double> dwell_ms;
+    VideoSummary summary{.frames = 1};
+    std::size_t fixations = 0;
+    const TrialGroup lead = for_each_match(selection, [&](const Trial& trial) {
+        ++summary.trials;
+        const GazeTrack track(trial.fixations);
+        for (const GazeTrack::Stop& stop : track.stops()) {
+            if (stop.fixation > 0) {
+                ++fixations;
+                dwell_ms[{std::round(stop.position.x / cell_deg),
+                          std::round(stop.position.y / cell_deg)}] +=
+                    std::max(stop.duration_ms, 1.0);
+            }
+        }
+    });
+    Composer composer({lead});
+    summary.size = frame_size(composer, options, Format::still);
+    GroupPanels& group = composer.first();
+    const Viewport viewport(group.scene().screen, {0, 0, summary.size.width, summary.size.height});
+    Field field(viewport);
+    for (const auto& [cell, time_ms] : dwell_ms) {
+        field.add(cell_deg * PointDeg{cell.first, cell.second},
+                  {square(sigma_deg), 0, square(sigma_deg)}, time_ms);
+    }
+    Layer panel{viewport.rect()};
+    panel.marks.emplace_back(Stamp{
+        std::make_shared<Bitmap>(field.over(*group.display(viewport, whole_trial), field.peak())),
+        panel.clip.left, panel.clip.top});
+    add_color_bar(panel, viewport, "fixation time: 0", "most");
+    const std::string heading =
+        fmt::format("{} · fixations: {} · trials: {} · σ = {}°", lead.recording->origin(), fixations,
+                    summary.trials, sigma_deg);
+    write_drawing(options.out, captioned(std::move(panel), summary.size, heading, group.notes()));
+    return summary;
+}
+
+}  // namespace looknext::viewer

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+#include "sim/viewer/frame/drawing.hpp"
+#include "sim/viewer/selection.hpp"
+#include "sim/viewer/views.hpp"
+
+namespace looknext::viewer {
+
+struct VideoOptions {
+    /// NAME.mp4 or NAME.gif for a film, NAME.png for a still, or a folder for PNG frames.
+    std::filesystem::path out;
+    bool force = false;
+    std::vector<View> views{View::display};
+    /// Unset, it follows the screen, up to `max_width_px`.
+    std::optional<SizePx> size;
+    std::optional<int> max_width_px;
+    /// Unset, 60, or 25 for a GIF.
+    std::optional<double> fps;
+    /// 4 plays at a quarter of the speed.
+    double slow = 1;
+    /// Shown before each trial starts, and after it ends, on the trial's clock.
+    double lead_ms = 0;
+    double hold_ms = 0;
+    /// The film is cut off here.
+    double max_seconds = infinity;
+    /// A still shows this moment, or else the whole trial.
+    std::optional<double> at_ms;
+};
+
+struct VideoSummary {
+    SizePx size;
+    std::size_t trials = 0;
+    long frames = 0;
+    double seconds = 0;
+};
+
+/// Frame k of a trial shows the moment k / (fps * slow) after its start.
+VideoSummary write_video(const Selection& selection, const VideoOptions& options);
+
+/// A PNG of where all matching trials looked, by fixation time, without their start positions.
+VideoSummary write_heat_map(const Selection& selection, const VideoOptions& options,
+                            double sigma_deg);
+
+/// "1/4 speed", "2× speed", or nothing for real time.
+std::string speed_text(double slow);
+
+}  // namespace looknext::viewer

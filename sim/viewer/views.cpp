@@ -1,0 +1,40 @@
+#include "sim/viewer/views.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace looknext::viewer {
+
+const std::vector<std::string>& view_names() {
+    static const std::vector<std::string> names{"display", "retina",   "regions",
+                                                "objects", "priority", "inhibition"};
+    return names;
+}
+
+std::string_view view_title(View view) {
+    constexpr std::array titles{"Display",       "Retinal image", "Regions",
+                                "Proto-objects", "Priority map",  "Inhibition of return"};
+    return titles.at(static_cast<std::size_t>(view));
+}
+
+std::vector<View> parse_views(std::string_view text) {
+    const std::vector<std::string>& names = view_names();
+    const std::string typed = lower_case(trim(text));
+    std::vector<View> views;
+    for (const std::string& word : typed == "all" ? names : split(typed, ',')) {
+        const auto found = std::ranges::find(names, trim(word));
+        if (found == names.end()) {
+            throw InputError("--view {}: {}, or all", word, suggestion(trim(word), names));
+        }
+        const auto view = static_cast<View>(found - names.begin());
+        if (std::ranges::count(views, view) == 0) {
+            views.push_back(view);
+        }
+    }
+    return views;
+}
+
+}  // namespace looknext::viewer

@@ -10,38 +10,42 @@ namespace looknext {
 
 /// What one trial contributes to the measures: the columns of trials.csv, which docs/results.md
 /// defines. Yes and no are 1 and 0, and what does not apply is missing.
-struct TrialScore {
-    double correct = missing;
-    double rt_ms = missing;
-    double saccades = missing;
+template <class Number>
+struct BasicScore {
+    static constexpr Number none = std::numeric_limits<Number>::quiet_NaN();
+
+    Number correct = none;
+    Number rt_ms = none;
+    Number saccades = none;
 
     // Of the primary saccade.
-    double latency_ms = missing;
-    double landing_x_deg = missing;
-    double landing_y_deg = missing;
-    double no_saccade = missing;
-    double start_error_deg = missing;
-    double amplitude_deg = missing;
-    double gain = missing;
-    double error_along_deg = missing;
-    double error_across_deg = missing;
-    double pair_position = missing;
-    double to_near = missing;
-    double to_target = missing;
+    Number latency_ms = none;
+    Number landing_x_deg = none;
+    Number landing_y_deg = none;
+    Number no_saccade = none;
+    Number start_error_deg = none;
+    Number amplitude_deg = none;
+    Number gain = none;
+    Number error_along_deg = none;
+    Number error_across_deg = none;
+    Number pair_position = none;
+    Number to_near = none;
+    Number to_target = none;
 
     // Of the scanpath.
-    double target_fixated = missing;
-    double fixations_to_target = missing;
-    double objects_to_target = missing;
-    double ring_step = missing;
+    Number target_fixated = none;
+    Number fixations_to_target = none;
+    Number objects_to_target = none;
+    Number ring_step = none;
 
     // Of the display. The places are given where it has one or two scored items.
-    double scored_items = missing;
-    double first_item_x_deg = missing;
-    double first_item_y_deg = missing;
-    double second_item_x_deg = missing;
-    double second_item_y_deg = missing;
+    Number scored_items = none;
+    Number first_item_x_deg = none;
+    Number first_item_y_deg = none;
+    Number second_item_x_deg = none;
+    Number second_item_y_deg = none;
 };
+using TrialScore = BasicScore<double>;
 
 struct ScoreColumn {
     std::string_view name;

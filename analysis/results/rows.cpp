@@ -3,7 +3,7 @@
 #include <stdexcept>
 
 #include "analysis/measures/hits.hpp"
-#include "analysis/measures/trial_score.hpp"
+#include "analysis/measures/measure.hpp"
 #include "analysis/results/csv.hpp"
 #include "analysis/results/writer.hpp"
 #include "core/files.hpp"
@@ -80,11 +80,24 @@ void format_items(const Scene& scene, std::string_view key, std::string& out) {
 }  // namespace
 
 bool is_reserved_column(std::string_view name) {
-    constexpr auto others = std::to_array<std::string_view>(
-        {"subject", "trial", "outcome", "correct_given", "scene_id", "measure", "latency_quantile",
-         "mean", "sd", "sem", "ci_low", "ci_high", "subjects", "trials", "fixations",
-         "objects_fixated"});
-    return std::ranges::count(others, name) > 0 ||
+    constexpr auto others = std::to_array<std::string_view>({
+        "subject",
+        "trial",
+        "outcome",
+        "correct_given",
+        "scene_id",
+        "measure",
+        "latency_quantile",
+        "mean",
+        "sd",
+        "sem",
+        "ci_low",
+        "ci_high",
+        "subjects",
+        "trials",
+    });
+    return std::ranges::count(others, name) > 0 || find_measure(name) ||
+           std::ranges::count(measure_curves(), name, &MeasureCurve::x) > 0 ||
            std::ranges::count(score_columns(), name, &ScoreColumn::name) > 0;
 }
 

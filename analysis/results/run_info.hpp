@@ -20,6 +20,8 @@ struct MeasureRules {
     /// A saccade is directed at the item that is nearest in direction, if within this angle.
     double hit_angle_deg = 15;
     int latency_quantiles = 4;
+
+    friend bool operator==(const MeasureRules&, const MeasureRules&) = default;
 };
 
 /// A curve from elsewhere that is drawn on a figure: people's means, with their citation.

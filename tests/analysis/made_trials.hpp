@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "analysis/measures/measure_table.hpp"
 #include "analysis/results/writer.hpp"
 
 /// Trials built by hand, whose measures are known.
@@ -32,6 +33,16 @@ inline Trial trial_through(std::shared_ptr<const Scene> scene,
         trial.fixations.push_back({landing, onset_ms + 40, 160});
     }
     return trial;
+}
+
+inline MeasureTable table_of(const std::vector<std::string>& factors,
+                             const std::vector<Trial>& trials) {
+    return {
+        RunInfo{.factors = factors, .conditions = factors}, {}, [&](const MeasureTable::Add& add) {
+            for (const Trial& trial : trials) {
+                add(trial, score_trial(trial, {}));
+            }
+        }};
 }
 
 inline void write_results(const std::filesystem::path& folder, const RunInfo& info,

@@ -1,0 +1,167 @@
+#include "analysis/measures/measure.hpp"
+
+#include <algorithm>
+#include <charconv>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace looknext {
+namespace {
+
+template <auto field>
+double plain(const Record& trial, int /*n*/) {
+    return trial.*field;
+}
+
+template <auto field>
+double if_correct(const Record& trial, int /*n*/) {
+    return trial.correct == 0 ? missing : trial.*field;
+}
+
+template <auto field>
+double in_middle_half(const Record& trial, int /*n*/) {
+    return std::isnan(trial.*field) ? missing : std::abs(trial.*field - 0.5) < 0.25;
+}
+
+template <auto field>
+double found_within(const Record& trial, int n) {
+    return std::isnan(trial.target_fixated) ? missing : double{trial.*field} <= n;
+}
+
+double has_ring_step(const Record& trial, int n) {
+    return std::isnan(trial.ring_step) ? missing : double{trial.ring_step} == n;
+}
+
+double is_error(const Record& trial, int /*n*/) {
+    return 1 - trial.correct;
+}
+
+Measure share(const char* name, const char* label, double (*of_trial)(const Record&, int)) {
+    return {name, label, of_trial, Statistic::mean, true};
+}
+
+}  // namespace
+
+const std::vector<Measure>& plain_measures() {
+    using R = Record;
+    using enum Statistic;
+    static const std::vector<Measure> measures{
+        {"latency_ms", "Mean latency (ms)", plain<&R::latency_ms>},
+        {"latency_q10_ms", "Latency, first decile (ms)", plain<&R::latency_ms>, percentile, false,
+         10},
+        {"latency_q50_ms", "Median latency (ms)", plain<&R::latency_ms>, percentile, false, 50},
+        {"latency_q90_ms", "Latency, last decile (ms)", plain<&R::latency_ms>, percentile, false,
+         90},
+        {"latency_cost_ms", "Latency cost against one item (ms)", plain<&R::latency_cost_ms>},
+        {"amplitude_deg", "Amplitude (°)", plain<&R::amplitude_deg>},
+        {"gain", "Gain (amplitude / distance)", plain<&R::gain>},
+        {"landing_sd_along_deg", "Landing SD along the saccade (°)", plain<&R::error_along_deg>,
+         sd},
+        {"landing_sd_across_deg", "Landing SD across the saccade (°)", plain<&R::error_across_deg>,
+         sd},
+        {"pair_position", "Landing (0 = item 1, 1 = item 2)", plain<&R::pair_position>},
+        share("p_averaging", "P(averaging)", in_middle_half<&R::pair_position>),
+        {"pair_position_calibrated", "Calibrated landing (0 = item 1, 1 = item 2)",
+         plain<&R::pair_position_calibrated>},
+        share("p_averaging_calibrated", "P(averaging), calibrated",
+              in_middle_half<&R::pair_position_calibrated>),
+        share("p_near", "P(saccade to the nearer item)", plain<&R::to_near>),
+        share("p_target", "P(saccade to the target)", plain<&R::to_target>),
+        share("p_target_fixated", "P(target fixated)", plain<&R::target_fixated>),
+        {"fixations_to_target", "Fixations to the target", plain<&R::fixations_to_target>},
+        {"rt_ms", "Response time (ms)", if_correct<&R::rt_ms>},
+        share("error_rate", "Error rate", is_error),
+        {"saccades", "Saccades per trial", plain<&R::saccades>},
+        share("p_no_saccade", "P(no primary saccade)", plain<&R::no_saccade>),
+        {"rt_slope_ms_per_item", "Search slope (ms / item)", if_correct<&R::rt_ms>, slope},
+        {"fixations_slope_per_item", "Search slope (fixations / item)", if_correct<&R::saccades>,
+         slope},
+    };
+    return measures;
+}
+
+Measure MeasureCurve::at(int n) const {
+    Measure point = whole;
+    point.name = fmt::format("{}{}{}", prefix, n, suffix);
+    point.label += fmt::format(", {} = {}", x, n);
+    point.n = n;
+    return point;
+}
+
+const std::vector<MeasureCurve>& measure_curves() {
+    using R = Record;
+    static const std::vector<MeasureCurve> curves{
+        {"fixations", "Fixations",
+         share("p_found", "P(target found)", found_within<&R::fixations_to_target>),
+         "found_within_"},
+        {"objects_fixated", "Distinct items fixated",
+         share("p_found", "P(target found)", found_within<&R::objects_to_target>),
+         "found_within_objects_"},
+        {"ring_step", "Places round the ring from the first item",
+         share("p_ring_step", "P(second item fixated)", has_ring_step), "p_ring_step_"},
+        {"latency_percentile",
+         "Percentile of the subject's latencies",
+         {"latency_percentile_ms", "Latency (ms)", plain<&R::latency_ms>, Statistic::percentile},
+         "latency_q",
+         "_ms"},
+    };
+    return curves;
+}
+
+std::optional<Measure> find_measure(std::string_view name) {
+    if (const auto found = std::ranges::find(plain_measures(), name, &Measure::name);
+        found != plain_measures().end()) {
+        return *found;
+    }
+    for (const MeasureCurve& curve : measure_curves()) {
+        if (curve.whole.name == name) {
+            return curve.whole;
+        }
+        int n = 0;
+        if (name.starts_with(curve.prefix)) {
+            std::from_chars(name.data() + curve.prefix.size(), name.data() + name.size(), n);
+        }
+        const bool in_range = n > 0 && (curve.whole.statistic != Statistic::percentile || n < 100);
+        if (in_range && curve.at(n).name == name) {
+            return curve.at(n);
+        }
+    }
+    return std::nullopt;
+}
+
+Measure measure_named(std::string_view name) {
+    if (auto measure = find_measure(name)) {
+        return std::move(*measure);
+    }
+    std::vector<std::string> names;
+    for (const Measure& measure : plain_measures()) {
+        names.push_back(measure.name);
+    }
+    for (const MeasureCurve& curve : measure_curves()) {
+        if (std::ranges::count(names, curve.whole.name) == 0) {
+            names.push_back(curve.whole.name);
+        }
+    }
+    throw InputError("measure = '{}': {}", name, suggestion(name, names));
+}
+
+const MeasureCurve* curve_of(std::string_view measure, std::span<const std::string> axes) {
+    std::vector<std::string> own_axes;
+    for (const MeasureCurve& curve : measure_curves()) {
+        if (curve.whole.name != measure) {
+            continue;
+        }
+        if (std::ranges::count(axes, curve.x) > 0) {
+            return &curve;
+        }
+        own_axes.push_back(curve.x);
+    }
+    if (!own_axes.empty()) {
+        throw InputError("measure = '{}': this is a curve, which needs x = '{}'", measure,
+                         join(own_axes, "' or '"));
+    }
+    return nullptr;
+}
+
+}  // namespace looknext

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "analysis/measures/trial_score.hpp"
+
+/// The catalogue of measures. docs/results.md defines each in words.
+namespace looknext {
+
+/// A trial as MeasureTable holds it: in single precision, so that a million take 112 MB.
+struct Record : BasicScore<float> {
+    /// Against the subject's single-item trials.
+    float latency_cost_ms = none;
+    float pair_position_calibrated = none;
+    std::uint32_t subject = 0;
+    std::uint32_t cell = 0;  ///< stands for the values of the factors
+};
+
+/// How a subject's trials become one value.
+enum class Statistic {
+    mean,
+    sd,
+    percentile,
+    slope,  ///< least squares, of the mean at each number of scored items on that number
+};
+
+struct Measure {
+    std::string name;
+    std::string label;  ///< for an axis, with the unit
+    /// What a trial contributes, or NaN.
+    double (*of_trial)(const Record& trial, int n) = nullptr;
+    Statistic statistic = Statistic::mean;
+    /// It lies between 0 and 1.
+    bool is_share = false;
+    /// The number in a name such as found_within_3.
+    int n = 0;
+};
+
+/// The measures that are not points of a curve.
+const std::vector<Measure>& plain_measures();
+
+/// A measure with an axis of its own, such as p_found over "fixations". Each point is a Measure.
+struct MeasureCurve {
+    std::string x;
+    std::string x_label;
+    Measure whole;
+    /// A point's name is these around its number.
+    std::string prefix;
+    std::string suffix;
+
+    Measure at(int n) const;
+};
+const std::vector<MeasureCurve>& measure_curves();
+
+/// A plain measure, a point of a curve, or a whole curve (with n = 0).
+std::optional<Measure> find_measure(std::string_view name);
+/// The same, where an unknown name is an InputError that suggests the nearest.
+Measure measure_named(std::string_view name);
+
+/// The curve of this measure whose axis is among `axes`; null for a measure that is no curve. A
+/// curve without its axis is an InputError.
+const MeasureCurve* curve_of(std::string_view measure, std::span<const std::string> axes);
+
+}  // namespace looknext

@@ -1,0 +1,56 @@
+#include "analysis/statistics/descriptive.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/statistics/distributions.hpp"
+#include "core/units.hpp"
+
+namespace looknext {
+
+double mean_of(Sample values) {
+    if (values.empty()) {
+        return std::nan("");
+    }
+    // Measured from the first value, so that equal values have exactly that mean and no variance.
+    double sum = 0;
+    for (const double value : values) {
+        sum += value - values[0];
+    }
+    return values[0] + sum / static_cast<double>(values.size());
+}
+
+double variance_of(Sample values) {
+    if (values.size() < 2) {
+        return std::nan("");
+    }
+    const double mean = mean_of(values);
+    double sum = 0;
+    for (const double value : values) {
+        sum += square(value - mean);
+    }
+    return sum / static_cast<double>(values.size() - 1);
+}
+
+double quantile_of(std::span<double> values, double probability) {
+    if (values.empty()) {
+        return std::nan("");
+    }
+    const double place = probability * static_cast<double>(values.size() - 1);
+    const auto below = values.begin() + static_cast<long>(place);
+    std::nth_element(values.begin(), below, values.end());
+    const double share = place - std::floor(place);
+    return share == 0 ? *below
+                      : std::lerp(*below, *std::min_element(below + 1, values.end()), share);
+}
+
+Estimate estimate_of(Sample values) {
+    const auto count = static_cast<double>(values.size());
+    const double mean = mean_of(values);
+    const double sd = std::sqrt(variance_of(values));
+    const double sem = sd / std::sqrt(count);
+    const double reach = sem * t_quantile(0.975, count - 1);
+    return {values.size(), mean, sd, sem, {mean - reach, mean + reach}};
+}
+
+}  // namespace looknext

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+/// Too few values give NaN.
+namespace looknext {
+
+using Sample = std::span<const double>;
+
+double mean_of(Sample values);
+/// With n - 1 in the denominator.
+double variance_of(Sample values);
+/// Linear between the order statistics, the default of R (type 7) and NumPy. Reorders `values`.
+double quantile_of(std::span<double> values, double probability);
+
+struct Interval {
+    double low;
+    double high;
+};
+
+struct Estimate {
+    std::size_t count;
+    double mean;
+    double sd;
+    double sem;
+    Interval interval;  ///< 95%, from Student's t
+};
+Estimate estimate_of(Sample values);
+
+}  // namespace looknext

@@ -214,7 +214,8 @@ Inspection inspect_sweep(const PictureTask& task, std::span<const std::string> s
         }
     }
     if (with_sheet) {
-        inspection.sheet = viewer::paint_sheet(panels, caption(task, model));
+        inspection.sheet =
+            viewer::paint_sheet(panels, caption(task, model), static_cast<int>(columns));
     }
     return inspection;
 }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "experiments/objects/training.hpp"
+
+namespace looknext {
+
+struct TrainRequest {
+    std::filesystem::path folder;
+    /// With some, only the pictures named NAME__ANGLE at these angles are used.
+    std::vector<int> views_deg;
+    Showing showing;
+    /// Typed KEY=VALUE, for choose_learner().
+    std::vector<std::string> settings;
+    /// The mu_alpha that the network's capacity is chosen for.
+    std::optional<double> alpha;
+    /// Empty for a fresh folder under results/. The report goes beside it, into NAME-report/.
+    std::filesystem::path out;
+    bool force = false;
+};
+
+struct TrainSummary {
+    std::string text;
+    std::vector<std::string> notes;
+};
+
+/// Learns the objects of a folder, tests them at other positions, and writes the file and a report.
+TrainSummary train_folder(const TrainRequest& request);
+
+}  // namespace looknext

@@ -33,7 +33,13 @@ Screen screen_about(const std::vector<GazeTrack>& tracks) {
 
 GroupPanels::GroupPanels(TrialGroup group) : group_(std::move(group)) {
     std::size_t left_out = 0;
-    for (const Trial& trial : group_.trials) {
+    for (Trial& trial : group_.trials) {
+        // Eye trackers write huge numbers where they have lost the eye.
+        for (Fixation& fixation : trial.fixations) {
+            if (length_deg(fixation.position) > 360) {
+                fixation.position = {missing, missing};
+            }
+        }
         left_out += tracks_.emplace_back(trial.fixations).left_out();
     }
     const RunInfo& info = group_.recording->info();

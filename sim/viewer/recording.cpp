@@ -56,7 +56,10 @@ Recording::Checked Recording::check_pictures(const Scene& scene) {
     };
     const auto check = [&](Appearance& look) {
         if (look.shape == Shape::picture && is_gone(look.picture)) {
-            look = {Shape::square, look.size_deg, {160, 160, 160}, look.orientation_deg,
+            look = {Shape::square,
+                    look.size_deg,
+                    {160, 160, 160},
+                    look.orientation_deg,
                     look.size_deg / 30};
         }
     };
@@ -79,7 +82,8 @@ std::shared_ptr<Recording> open_recording(const std::filesystem::path& folder,
                                           std::function<Briefing()> make_briefing) {
     Briefing briefing;
     if (make_briefing) {
-        briefing = [make = std::move(make_briefing), made = Briefing{}](const Trial& trial) mutable {
+        briefing = [make = std::move(make_briefing),
+                    made = Briefing{}](const Trial& trial) mutable {
             if (!made) {
                 made = make();
             }

@@ -283,7 +283,8 @@ void for_each_showing(const Selection& selection,
                    selection.beside->folder().string(), unpaired, hint);
     }
     if (alone > 0) {
-        fmt::print(stderr, "warning: trials that no other chosen subject had: {}; {}\n", alone, hint);
+        fmt::print(stderr, "warning: trials that no other chosen subject had: {}; {}\n", alone,
+                   hint);
     }
 }
 

@@ -40,18 +40,25 @@ Image paint_sheet(std::span<const SheetPanel> panels, const std::string& caption
     constexpr int text_px = 18;
     constexpr int caption_px = 40;
     const int count = std::max(1, static_cast<int>(panels.size()));
-    Grid grid{count, columns > 0 ? columns : count == 4 ? 2 : std::min(count, 3), 0.25, 2 * text_px, 12};
+    Grid grid{count,
+              columns > 0  ? columns
+              : count == 4 ? 2
+                           : std::min(count, 3),
+              0.25, 2 * text_px, 12};
     for (const SheetPanel& panel : panels) {
         const double aspect = static_cast<double>(panel.image.height_px()) / panel.image.width_px();
         grid.aspect = std::clamp(aspect, grid.aspect, 2.0);
     }
-    const int panel_px = grid.columns == 1 ? 1024 : grid.columns == 2 ? 800 : std::max(320, 1920 / grid.columns);
+    const int panel_px = grid.columns == 1   ? 1024
+                         : grid.columns == 2 ? 800
+                                             : std::max(320, 1920 / grid.columns);
     const RectPx room{0, caption_px, grid.columns * (panel_px + grid.gap_px) + grid.gap_px,
                       grid.height_px(panel_px)};
     Drawing drawing{{room.width, room.bottom()}, palette::page};
     Layer titles{{0, 0, room.width, room.bottom()}};
-    titles.marks.emplace_back(lettering(caption, {1.0 * grid.gap_px, 0.6 * caption_px},
-                                        {text_px, palette::white, 0, room.width - 2 * grid.gap_px}));
+    titles.marks.emplace_back(
+        lettering(caption, {1.0 * grid.gap_px, 0.6 * caption_px},
+                  {text_px, palette::white, 0, room.width - 2 * grid.gap_px}));
     for (std::size_t i = 0; i < panels.size(); ++i) {
         const RectPx cell = grid.panel(static_cast<int>(i), room);
         drawing.layers.push_back(panel_layer(panels[i], {screen_of(panels[i].image), cell}));

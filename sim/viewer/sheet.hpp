@@ -28,8 +28,8 @@ struct SheetPanel {
     std::optional<PointDeg> gaze;
 };
 
-/// Titled panels under a caption, `columns` in a row (0: up to three); encode_png() makes the file. Say in the
-/// caption when gaze is simulated.
+/// Titled panels under a caption, `columns` in a row (0: up to three); encode_png() makes the file.
+/// Say in the caption when gaze is simulated.
 Image paint_sheet(std::span<const SheetPanel> panels, const std::string& caption, int columns = 0);
 
 }  // namespace looknext::viewer

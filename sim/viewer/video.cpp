@@ -30,8 +30,9 @@ Format claim_output(const VideoOptions& options) {
     }
     if (extension.empty()) {
         if (fs::exists(options.out) && !fs::is_directory(options.out)) {
-            throw InputError("--out {}: is a file, but a name without an ending means a folder of frames",
-                             options.out.string());
+            throw InputError(
+                "--out {}: is a file, but a name without an ending means a folder of frames",
+                options.out.string());
         }
         if (!options.force && fs::exists(options.out / "frame-000001.png")) {
             throw InputError("{}: holds frames already; --force replaces them",
@@ -194,8 +195,8 @@ VideoSummary write_heat_map(const Selection& selection, const VideoOptions& opti
         panel.clip.left, panel.clip.top});
     add_color_bar(panel, viewport, "fixation time: 0", "most");
     const std::string heading =
-        fmt::format("{} · fixations: {} · trials: {} · σ = {}°", lead.recording->origin(), fixations,
-                    summary.trials, sigma_deg);
+        fmt::format("{} · fixations: {} · trials: {} · σ = {}°", lead.recording->origin(),
+                    fixations, summary.trials, sigma_deg);
     write_drawing(options.out, captioned(std::move(panel), summary.size, heading, group.notes()));
     return summary;
 }

@@ -40,10 +40,10 @@ double best_microseconds(const Work& work) {
     double best = infinity;
     for (int round = 0; round < 30; ++round) {
         best = std::min(best, seconds_of([&] {
-            for (int i = 0; i < repeats; ++i) {
-                work();
-            }
-        }));
+                            for (int i = 0; i < repeats; ++i) {
+                                work();
+                            }
+                        }));
     }
     return 1e6 * best / repeats;
 }
@@ -58,7 +58,8 @@ Scene twelve(Appearance look, RandomStream& random) {
     Scene scene{screen};
     for (int i = 0; i < 12; ++i) {
         look.orientation_deg = random.uniform(0, 360);
-        scene.items.push_back({look, polar(random.uniform(8, 10), 30 * i), Role::distractor, i + 1});
+        scene.items.push_back(
+            {look, polar(random.uniform(8, 10), 30 * i), Role::distractor, i + 1});
     }
     return scene;
 }
@@ -70,7 +71,8 @@ std::string write_texture(const test::ScratchFolder& folder, RandomStream& rando
         for (int x = 0; x < hd.width; ++x) {
             const auto channel = [&](double period_px) {
                 return static_cast<std::uint8_t>(
-                    110 + 80 * std::sin(x / period_px) * std::cos(y / period_px) + random.uniform(0, 30));
+                    110 + 80 * std::sin(x / period_px) * std::cos(y / period_px) +
+                    random.uniform(0, 30));
             };
             rows.push_back(to_pixel({channel(11), channel(37), channel(83)}));
         }
@@ -104,7 +106,9 @@ void time_drawing(const std::string& texture, RandomStream& random) {
     const Scene scene = twelve({}, random);
     const Image frame = render(scene, 0);
     fmt::print("apply_mask           {:6.0f} us\nscene_to_json        {:6.1f} us\n",
-               best_microseconds([&] { apply_mask(frame, {9, 1}, {}); }),
+               best_microseconds([&] {
+                   apply_mask(frame, {9, 1}, {});
+               }),
                best_microseconds([&] { scene_to_json(scene); }));
 }
 
@@ -116,10 +120,11 @@ bool time_video(const fs::path& results, const fs::path& out) {
             done = write_video({open_recording(results), {}, Choice(trials)},
                                {.out = out, .force = true, .size = hd});
         });
-        fmt::print("720p video of {:2.0f} s at 60 frames/s: {:.1f} x real time (target 2); "
-                   "peak memory {:.0f} MB, ffmpeg's {:.0f} MB\n",
-                   done.seconds, done.seconds / seconds, peak_megabytes(RUSAGE_SELF),
-                   peak_megabytes(RUSAGE_CHILDREN));
+        fmt::print(
+            "720p video of {:2.0f} s at 60 frames/s: {:.1f} x real time (target 2); "
+            "peak memory {:.0f} MB, ffmpeg's {:.0f} MB\n",
+            done.seconds, done.seconds / seconds, peak_megabytes(RUSAGE_SELF),
+            peak_megabytes(RUSAGE_CHILDREN));
         met = done.seconds >= 2 * seconds;
     }
     fmt::print("report clip: {:.2f} s\n", seconds_of([&] { write_report_clip(results); }));
@@ -144,8 +149,8 @@ bool time_window(const fs::path& results) {
     }
     std::ranges::sort(seconds);
     const double rate = static_cast<double>(seconds.size()) / total;
-    fmt::print("1280x720 window under Xvfb: {:.0f} frames/s (target 60); 99% within {:.1f} ms\n", rate,
-               1000 * seconds[seconds.size() * 99 / 100]);
+    fmt::print("1280x720 window under Xvfb: {:.0f} frames/s (target 60); 99% within {:.1f} ms\n",
+               rate, 1000 * seconds[seconds.size() * 99 / 100]);
     return rate >= 60;
 }
 

@@ -27,7 +27,8 @@ Frame frame_of(const Image& image) {
     Frame frame{image.width_px(), image.height_px()};
     for (const Pixel pixel : image.rows()) {
         const Color color = to_color(pixel);
-        frame.rgb += {static_cast<char>(color.r), static_cast<char>(color.g), static_cast<char>(color.b)};
+        frame.rgb +=
+            {static_cast<char>(color.r), static_cast<char>(color.g), static_cast<char>(color.b)};
     }
     return frame;
 }
@@ -89,7 +90,8 @@ BOOST_AUTO_TEST_CASE(on_a_flat_screen_the_marker_and_the_item_lie_at_the_tangent
     };
     BOOST_TEST(painted(trial, 300).find(palette::yellow).distance_px(expected({8, 3})) < 0.5);
     BOOST_TEST(painted(trial, 0).find(test::item_red).distance_px(expected({8, 4})) < 0.5);
-    BOOST_TEST(painted(trial, 0, View::retina).find(test::item_red).distance_px(expected({8, 4})) < 3);
+    BOOST_TEST(painted(trial, 0, View::retina).find(test::item_red).distance_px(expected({8, 4})) <
+               3);
 }
 
 BOOST_AUTO_TEST_CASE(a_window_and_a_scotoma_move_with_the_gaze) {
@@ -127,7 +129,8 @@ BOOST_AUTO_TEST_CASE(simulated_and_recorded_gaze_are_told_apart_in_the_picture) 
     BOOST_TEST(Recording(test::watched_info()).origin() == "Simulated (tva2011)");
     const Trial trial = test::watched_trial(1, 1, 1);
     for (const double time_ms : {0.0, whole_trial}) {
-        BOOST_TEST((painted(trial, time_ms).rgb != painted(trial, time_ms, View::display, recorded).rgb));
+        BOOST_TEST(
+            (painted(trial, time_ms).rgb != painted(trial, time_ms, View::display, recorded).rgb));
     }
 }
 
@@ -180,7 +183,8 @@ BOOST_AUTO_TEST_CASE(a_playlist_walks_a_folder_in_any_order) {
     for (int i = 0; i < 400; ++i) {
         const std::size_t step = i == 0 ? 0 : random.below(4);
         const int start = index / per_subject * per_subject;
-        const int wanted = std::array{index + 1, index - 1, start + per_subject, start - per_subject}[step];
+        const int wanted =
+            std::array{index + 1, index - 1, start + per_subject, start - per_subject}[step];
         const std::optional<Trial> trial = playlist.move(static_cast<Step>(step));
         BOOST_REQUIRE(trial.has_value() == (wanted >= 0 && wanted < std::ssize(trials)));
         if (trial) {

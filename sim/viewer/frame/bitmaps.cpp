@@ -141,8 +141,8 @@ Bitmap Field::over(const Bitmap& display, double full) const {
         const int opacity = std::min(6 * levels.data[i], 190);
         const cv::Vec4b& color = colors(levels.data[i]);
         for (int channel = 0; channel < 3; ++channel) {
-            pixel[channel] = static_cast<std::uint8_t>(
-                (color[channel] * opacity + grey * (256 - opacity)) >> 8);
+            pixel[channel] =
+                static_cast<std::uint8_t>((color[channel] * opacity + grey * (256 - opacity)) >> 8);
         }
     }
     return bitmap;

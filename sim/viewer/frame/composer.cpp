@@ -102,8 +102,8 @@ int add_targets(Layer& layer, RectPx line, const Scene& scene) {
         left -= line.height + 2;
         layer.marks.emplace_back(
             Stamp{std::make_shared<Bitmap>(to_bitmap(render_alone(look, icon))), left, line.top});
-        layer.marks.emplace_back(
-            Line{corners({left, line.top, line.height, line.height}), true, 1, {palette::quiet_text}});
+        layer.marks.emplace_back(Line{
+            corners({left, line.top, line.height, line.height}), true, 1, {palette::quiet_text}});
     }
     if (scene.sought.empty()) {
         return left;
@@ -187,11 +187,12 @@ void Composer::add_heading(Layer& layer, RectPx line, double time_ms, const Fram
 void Composer::add_time_bar(Layer& layer, RectPx bar, double time_ms, double lead_ms) const {
     const auto span = [&](double from_ms, double to_ms, Ink ink) {
         const auto x = [&](double ms) {
-            const double share = (ms - start_ms() + lead_ms) / std::max(duration_ms_ + lead_ms, 1.0);
+            const double share =
+                (ms - start_ms() + lead_ms) / std::max(duration_ms_ + lead_ms, 1.0);
             return static_cast<int>(std::lround(std::clamp(share, 0.0, 1.0) * bar.width));
         };
-        layer.marks.emplace_back(
-            Patch{corners({bar.left + x(from_ms), bar.top, x(to_ms) - x(from_ms), bar.height}), ink});
+        layer.marks.emplace_back(Patch{
+            corners({bar.left + x(from_ms), bar.top, x(to_ms) - x(from_ms), bar.height}), ink});
     };
     span(-infinity, infinity, {palette::rule});
     span(-infinity, time_ms, {palette::sky_blue});
@@ -211,8 +212,9 @@ Drawing Composer::frame(double time_ms, const FrameOptions& options) {
     const RectPx whole{0, 0, size.width, size.height};
     const RectPx room{0, margins.heading_px, size.width,
                       size.height - margins.heading_px - margins.bar_px};
-    const Grid grid = grid_for(static_cast<int>(groups_.size()), views,
-                               aspect_of(first().scene().screen), {room.width, room.height}, margins);
+    const Grid grid =
+        grid_for(static_cast<int>(groups_.size()), views, aspect_of(first().scene().screen),
+                 {room.width, room.height}, margins);
     Drawing drawing{size, palette::page};
     Layer captions{whole};
     int index = 0;
@@ -222,11 +224,11 @@ Drawing Composer::frame(double time_ms, const FrameOptions& options) {
             const RectPx cell = tiled ? grid.panel(index++, room) : whole;
             drawing.layers.push_back(group.layer(view, {group.scene().screen, cell}, own_time_ms));
             if (tiled) {
-                const std::string title =
-                    groups_.size() == 1 ? std::string(view_title(view))
-                    : view == options.views[0]
-                        ? who(group.group())
-                        : fmt::format("{} · {}", view_title(view), group.group().recording->origin());
+                const std::string title = groups_.size() == 1 ? std::string(view_title(view))
+                                          : view == options.views[0]
+                                              ? who(group.group())
+                                              : fmt::format("{} · {}", view_title(view),
+                                                            group.group().recording->origin());
                 const int height = margins.line_px * 5 / 6;
                 write(captions, title, {cell.left, cell.top - height, cell.width, height},
                       palette::quiet_text);
@@ -238,9 +240,10 @@ Drawing Composer::frame(double time_ms, const FrameOptions& options) {
             }
         }
     }
-    add_heading(captions,
-                {margins.gap_px, margins.gap_px / 2, size.width - 2 * margins.gap_px, margins.line_px},
-                time_ms, options);
+    add_heading(
+        captions,
+        {margins.gap_px, margins.gap_px / 2, size.width - 2 * margins.gap_px, margins.line_px},
+        time_ms, options);
     if (time_ms != whole_trial) {
         add_time_bar(captions, {0, room.bottom(), size.width, margins.bar_px}, time_ms,
                      options.lead_ms);

@@ -135,10 +135,9 @@ std::shared_ptr<const Bitmap> GroupPanels::model_picture(View view, const Viewpo
         for (const View shown : {View::retina, View::regions}) {
             const auto stage = std::ranges::find(
                 stages, view_names()[static_cast<std::size_t>(shown)], &StagePicture::name);
-            kept_[shown] = {wanted.key,
-                            stage == stages.end()
-                                ? nullptr
-                                : std::make_shared<Bitmap>(projected(stage->image, viewport))};
+            kept_[shown] = {wanted.key, stage == stages.end() ? nullptr
+                                                              : std::make_shared<Bitmap>(projected(
+                                                                    stage->image, viewport))};
         }
         return kept_[view].bitmap;
     }
@@ -205,7 +204,8 @@ void GroupPanels::add_gaze(Layer& layer, const Viewport& viewport, double time_m
 Layer GroupPanels::layer(View view, const Viewport& viewport, double time_ms) {
     Layer layer{viewport.rect()};
     if (view == View::display) {
-        layer.marks.emplace_back(Stamp{display(viewport, time_ms), layer.clip.left, layer.clip.top});
+        layer.marks.emplace_back(
+            Stamp{display(viewport, time_ms), layer.clip.left, layer.clip.top});
         if (tracks_.size() == 1 && !tracks_[0].stops().empty() && time_ms != whole_trial) {
             add_mask(layer, viewport, scene_.mask, tracks_[0].gaze_at(time_ms));
         }

@@ -66,7 +66,8 @@ public:
                           options, encoded_)) {}
 
     void add(const Bitmap& frame) override {
-        if (!process_.write({reinterpret_cast<const char*>(frame.rgba.data()), frame.rgba.size()})) {
+        if (!process_.write(
+                {reinterpret_cast<const char*>(frame.rgba.data()), frame.rgba.size()})) {
             check(process_.wait(), file_);
             throw std::runtime_error("ffmpeg stopped before the last frame");
         }

@@ -52,7 +52,8 @@ void draw_line(const Line& line, sf::RenderTarget& target) {
 void draw_patch(const Patch& patch, sf::RenderTarget& target) {
     const sf::Color color = to_sfml(patch.ink);
     const std::size_t count = patch.points.size();
-    const sf::Vector2f inside = (to_sfml(patch.points[0]) + to_sfml(patch.points[count / 2])) / 2.0F;
+    const sf::Vector2f inside =
+        (to_sfml(patch.points[0]) + to_sfml(patch.points[count / 2])) / 2.0F;
     const float beyond_px = 8 * static_cast<float>(target.getSize().x + target.getSize().y);
     std::vector<sf::Vertex> vertices;
     for (std::size_t i = 0; i <= count; ++i) {

@@ -163,7 +163,8 @@ void watch_run(const RunInfo& info, const Briefing& briefing,
             return done;
         });
     } catch (const std::runtime_error& error) {
-        fmt::print(stderr, "warning: the window has closed, and the run goes on: {}\n", error.what());
+        fmt::print(stderr, "warning: the window has closed, and the run goes on: {}\n",
+                   error.what());
     }
     window.reset();
     running.get();

@@ -51,9 +51,12 @@ void Window::set_title(const std::string& title) {
 // Keys count by the character they type, so they are the same on every keyboard layout.
 std::optional<Window::Input> Window::next_input() {
     static const std::map<sf::Keyboard::Key, char32_t> without_character{
-        {sf::Keyboard::Left, Player::left},      {sf::Keyboard::Right, Player::right},
-        {sf::Keyboard::Up, Player::up},          {sf::Keyboard::Down, Player::down},
-        {sf::Keyboard::PageUp, Player::page_up}, {sf::Keyboard::PageDown, Player::page_down},
+        {sf::Keyboard::Left, Player::left},
+        {sf::Keyboard::Right, Player::right},
+        {sf::Keyboard::Up, Player::up},
+        {sf::Keyboard::Down, Player::down},
+        {sf::Keyboard::PageUp, Player::page_up},
+        {sf::Keyboard::PageDown, Player::page_down},
         {sf::Keyboard::Escape, 'q'}};
     for (sf::Event event{}; parts_->window.pollEvent(event);) {
         if (event.type == sf::Event::Closed) {

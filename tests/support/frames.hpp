@@ -38,7 +38,9 @@ struct Frame {
         int pixels = 0;
         PointPx center;
 
-        double distance_px(PointPx to) const { return std::hypot(center.x - to.x, center.y - to.y); }
+        double distance_px(PointPx to) const {
+            return std::hypot(center.x - to.x, center.y - to.y);
+        }
     };
     /// All pixels of about this colour.
     Spot find(Color color, int tolerance = 40) const {

@@ -144,7 +144,7 @@ TextTable quoted_table(const Findings& findings) {
             rank += ours.mu_alpha(other) < ours.mu_alpha(object) ? 1 : 0;
         }
         table.push_back({quoted.object, std::to_string(architectures[quoted.architecture].units),
-                         format_number(quoted.mu_alpha), brief_number(ours.mu_alpha(object)),
+                         format_number(quoted.mu_alpha), shown_number(ours.mu_alpha(object)),
                          std::to_string(rank)});
     }
     return table;
@@ -273,7 +273,7 @@ Replication replicate_thesis(const ReplicationRequest& request) {
     page.paragraph(count);
     page.heading("Table 10.1: discriminability and capacity");
     page.paragraph(legend);
-    page.table(table_10_1(sets, findings, brief_number));
+    page.table(table_10_1(sets, findings, shown_number));
     page.figure("table 10.1", capacity_plot(sets, findings));
     page.figure("figure 10.1", learning_plot(findings.curves, examples),
                 {"Fig. 10.1: the learning curves."});
@@ -287,7 +287,7 @@ Replication replicate_thesis(const ReplicationRequest& request) {
     remove_figures(folder);
     page.write(folder);
     return {fmt::format("{}\n\n{}\n{}\nFig. 10.2: the values that the thesis quotes.\n{}\n{}\n",
-                        count, legend, plain_text(table_10_1(sets, findings, brief_number)),
+                        count, legend, plain_text(table_10_1(sets, findings, shown_number)),
                         plain_text(quoted_table(findings)), regularities(findings)),
             folder / "report.html"};
 }

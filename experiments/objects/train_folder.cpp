@@ -134,7 +134,7 @@ void write_training_report(const fs::path& folder, const Training& training, std
                          .height_px = 540},
                     {"The likeliest class of each object's proto-objects."});
     }
-    page.table(object_table(names, tested, brief_number));
+    page.table(object_table(names, tested, shown_number));
     remove_figures(folder);
     page.write(folder);
 }
@@ -212,8 +212,8 @@ TrainSummary train_folder(const TrainRequest& request) {
                     training.errors.front() / count, training.errors.back() / count),
         fmt::format("mu_alpha = {} at positions between the trained ones, and {} at those (0 is "
                     "perfect, 1 is chance).",
-                    brief_number(tested.mu_alpha()),
-                    brief_number(discriminability(learned, trained, inhomogeneity).mu_alpha())),
+                    shown_number(tested.mu_alpha()),
+                    shown_number(discriminability(learned, trained, inhomogeneity).mu_alpha())),
         fmt::format("Among 7 distractors, a first saccade would reach the target with p = {:.2f} "
                     "(Eq. 10.6).",
                     p_saccade_to_target(tested.mu_alpha(), 1, 7))};
@@ -222,7 +222,7 @@ TrainSummary train_folder(const TrainRequest& request) {
     notes.push_back(fmt::format("Wrote {}, and the report {}", file.string(),
                                 (report_folder(file) / "report.html").string()));
 
-    TextTable hardest = object_table(learned.names, tested, brief_number);
+    TextTable hardest = object_table(learned.names, tested, shown_number);
     hardest.resize(std::min(hardest.size(), max_listed + 1));
     return {fmt::format("{}\n\n{}{}", join(lines, "\n"),
                         learned.names.size() > max_listed ? "The hardest to find:\n" : "",

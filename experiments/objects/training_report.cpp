@@ -43,6 +43,10 @@ std::string csv_number(double value) {
     return std::isfinite(value) ? fmt::format("{:.6g}", value) : "";
 }
 
+std::string shown_number(double value) {
+    return std::isnan(value) ? "-" : fmt::format("{:.4f}", value);
+}
+
 Plot learning_plot(std::span<const LearningCurve> curves, std::size_t examples) {
     Plot plot{.x = {"learning step"}, .y = {"cross entropy E per example"}, .stamp = "simulated"};
     for (auto [label, errors] : curves) {

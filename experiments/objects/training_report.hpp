@@ -17,6 +17,8 @@ void claim_report(const std::filesystem::path& folder, std::vector<std::string> 
 std::string csv_of(const TextTable& table);
 /// Six significant digits, or an empty cell for NaN.
 std::string csv_number(double value);
+/// Four decimals, or a dash for NaN.
+std::string shown_number(double value);
 
 struct LearningCurve {
     std::string label;

@@ -10,6 +10,7 @@ namespace {
 // A feature that all examples share, such as the colour of a set of white shapes, varies only by
 // rounding. Scaling that up to an SD of 1 would teach the network noise.
 constexpr double least_sd = 0.02;
+constexpr std::size_t max_hidden_weights = 250'000;
 
 LearnedObjects::Input standardised(int feature, std::span<const ProtoObject> objects) {
     double sum = 0;
@@ -89,6 +90,10 @@ LearningOptions learning_options(const ParameterSet& parameters) {
                             parameters.integer("learning_seed")};
     for (const double units : parameters.numbers("hidden")) {
         options.hidden.push_back(static_cast<int>(units));
+    }
+    if (weight_count(options.hidden) > max_hidden_weights) {
+        throw InputError("hidden = {}: more than the limit of {} weights between hidden layers",
+                         format_value(parameters.value("hidden")), max_hidden_weights);
     }
     return options;
 }

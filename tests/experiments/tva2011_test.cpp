@@ -3,6 +3,7 @@
 #include <tbb/task_arena.h>
 #include <boost/test/unit_test.hpp>
 
+#include "core/files.hpp"
 #include "model/learning/discriminability.hpp"
 #include "model/priority/choice.hpp"
 #include "sim/task.hpp"
@@ -231,9 +232,45 @@ BOOST_AUTO_TEST_CASE(contradictory_parameters_are_refused) {
     };
     BOOST_TEST(test::contains(error_with({{"features", "[]"}}), "at least one feature"));
     BOOST_TEST(test::contains(error_with({{"features", "rg,rg"}}), "twice"));
+    BOOST_TEST(test::contains(error_with({{"hidden", "1000,1000"}}), "limit"));
     BOOST_TEST(test::contains(error_with({{"gaussian_mean", "1,2"}}), "one number is needed"));
     BOOST_TEST(test::contains(error_with({{"gaussian_pertinence", "0"}}), "above 0"));
     BOOST_TEST(test::contains(error_with({{"p_min", "500"}, {"p_max", "200"}}), "p_min"));
+}
+
+// The figures of docs/tva2011.md.
+BOOST_AUTO_TEST_CASE(where_it_is_not_like_people) {
+    const auto seen = [](std::vector<Item> items, Settings settings = {}) {
+        const Scene scene{.items = std::move(items)};
+        return priority_map(scene, briefed(scene, nullptr, settings));
+    };
+    for (int direction_deg = 7; direction_deg < 360; direction_deg += 45) {
+        const std::vector<Item> pair{{{}, rotated({8, 0.525}, direction_deg)},
+                                     {{}, rotated({8, -0.525}, direction_deg)}};
+        BOOST_TEST(seen(pair).size() == 2U);
+        BOOST_TEST(seen(pair, {{"f_map", "32"}}).empty());
+    }
+    std::vector<Candidate> near_far = seen({{{}, {3, 0}}, {{}, {-9, 0}}});
+    BOOST_REQUIRE(near_far.size() == 2);
+    std::ranges::sort(near_far, {}, [](const Candidate& c) { return -c.area.center.x; });
+    BOOST_TEST(near_far[0].weight / (near_far[0].weight + near_far[1].weight) == 0.52,
+               tt::tolerance(0.01));
+    BOOST_TEST(near_far[1].area.center.x == -9, tt::tolerance(0.005));
+
+    BOOST_TEST(seen({{{.size_deg = 0.5}, {5, 0}}}).size() == 1U);
+    BOOST_TEST(seen({{{.size_deg = 0.5}, {5.5, 0}}}).empty());
+    BOOST_TEST(seen({{{.size_deg = 0.4, .stroke_deg = 0.045}, {13.5, 0}}}).empty());
+    BOOST_TEST(seen({{{.size_deg = 1.6}, {0, 0}}}).size() == 1U);
+    BOOST_TEST(seen({{{.size_deg = 1.7}, {0, 0}}}).empty());
+    BOOST_TEST(seen({}, {{"f_map", "11"}}).empty());
+    BOOST_TEST(seen({}, {{"f_map", "10"}}).size() == 1U);
+}
+
+BOOST_AUTO_TEST_CASE(the_manual_lists_every_parameter) {
+    const std::string manual = read_file(test::source_file("docs/tva2011.md"));
+    for (const Parameter& parameter : find_observer("tva2011").parameters) {
+        BOOST_TEST(test::contains(manual, "| `" + parameter.name + "` |"), parameter.name);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

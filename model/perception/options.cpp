@@ -1,7 +1,7 @@
 #include "core/error.hpp"
 #include "model/perception/figures.hpp"
 #include "model/perception/regions.hpp"
-#include "model/perception/rings.hpp"
+#include "model/perception/retina/rings.hpp"
 
 namespace looknext {
 namespace {

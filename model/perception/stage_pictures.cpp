@@ -1,55 +1,72 @@
 #include "model/perception/stage_pictures.hpp"
 
-#include <algorithm>
-
 namespace looknext::perception {
 namespace {
 
-SeenSample nearest(const Rings& rings, PointDeg from_gaze,
-                   const std::function<SeenSample(int, int)>& sample_at) {
-    const auto ring = std::ranges::lower_bound(
-        rings.begin(), rings.end() - 1, length_deg(from_gaze), {},
-        [](const Ring& each) { return each.eccentricity_deg + each.step_deg / 2; });
-    const auto index = std::lround((direction_deg(from_gaze) / 360 + 1) * ring->count);
-    return sample_at(static_cast<int>(ring - rings.begin()), static_cast<int>(index % ring->count));
+// As a lane of the layer's planes.
+int nearest_sample(const Layer& samples, PointDeg from_gaze, int& ring) {
+    const double eccentricity_deg = length_deg(from_gaze);
+    const auto outer_edge = [&](int n) {
+        return samples.rings[n].eccentricity_deg + samples.rings[n].step_deg / 2;
+    };
+    while (ring + 1 < std::ssize(samples.rings) && outer_edge(ring) < eccentricity_deg) {
+        ++ring;
+    }
+    while (ring > 0 && outer_edge(ring - 1) >= eccentricity_deg) {
+        --ring;
+    }
+    const int count = samples.rings[ring].count;
+    const auto index = std::lround((direction_deg(from_gaze) / 360 + 1) * count) % count;
+    return samples.first_block[ring] * block_lanes + static_cast<int>(index);
 }
 
-std::vector<Pixel> mean_colors(const Rings& rings, int objects,
-                               const std::function<SeenSample(int, int)>& sample_at) {
-    std::vector<std::array<long, 4>> sums(objects);
-    for (int ring = 0; ring < std::ssize(rings); ++ring) {
-        for (int index = 0; index < rings[ring].count; ++index) {
-            if (const SeenSample sample = sample_at(ring, index); sample.object >= 0) {
-                const Color color = to_color(sample.color);
-                auto& sum = sums[sample.object];
-                sum = {sum[0] + color.r, sum[1] + color.g, sum[2] + color.b, sum[3] + 1};
-            }
+template <class Visit>
+void for_each_sample(std::span<const Piece> pieces, const Visit& visit) {
+    for (const Piece& piece : pieces) {
+        for (LaneSet lanes = piece.lanes; lanes != 0; lanes &= lanes - 1) {
+            visit(piece.block * block_lanes + std::countr_zero(lanes));
         }
     }
-    std::vector<Pixel> means;
-    for (const auto& sum : sums) {
-        const auto mean = [&](int c) { return static_cast<std::uint8_t>(sum[c] / sum[3]); };
-        means.push_back(to_pixel({mean(0), mean(1), mean(2)}));
-    }
-    return means;
+}
+
+void paint_mean(std::span<const Piece> pieces, const std::vector<Pixel>& seen,
+                std::vector<Pixel>& means) {
+    std::array<long, 4> sums{};
+    for_each_sample(pieces, [&](int sample) {
+        const Color color = to_color(seen[sample]);
+        sums = {sums[0] + color.r, sums[1] + color.g, sums[2] + color.b, sums[3] + 1};
+    });
+    const auto mean = [&](int c) { return static_cast<std::uint8_t>(sums[c] / sums[3]); };
+    const Pixel color = to_pixel({mean(0), mean(1), mean(2)});
+    for_each_sample(pieces, [&](int sample) { means[sample] = color; });
 }
 
 }  // namespace
 
 std::vector<StagePicture> stage_pictures(
-    const Image& frame, PointDeg gaze, const Rings& rings, int objects,
-    const std::function<SeenSample(int ring, int index)>& sample_at) {
-    const std::vector<Pixel> means = mean_colors(rings, objects, sample_at);
+    const Image& frame, PointDeg gaze, const Layer& samples,
+    std::initializer_list<const Groups*> objects,
+    const std::function<Pixel(int block, int lane)>& color_of) {
+    std::vector<Pixel> seen(samples.blocks.size() * block_lanes);
+    for (int sample = 0; sample < std::ssize(seen); ++sample) {
+        seen[sample] = color_of(sample / block_lanes, sample % block_lanes);
+    }
+    std::vector<Pixel> means(seen.size(), mixed);
+    for (const Groups* groups : objects) {
+        for (int object = 0; object < groups->size(); ++object) {
+            paint_mean((*groups)[object], seen, means);
+        }
+    }
     const int stripe_px = std::max(4, frame.width_px() / 256);
     std::vector<Pixel> retina;
     std::vector<Pixel> regions;
-    for (int y = 0; y < frame.height_px(); ++y) {
+    for (int y = 0, ring = 0; y < frame.height_px(); ++y) {
         for (int x = 0; x < frame.width_px(); ++x) {
-            const SeenSample sample =
-                nearest(rings, frame.to_deg({x + 0.5, y + 0.5}) - gaze, sample_at);
+            const int sample =
+                nearest_sample(samples, frame.to_deg({x + 0.5, y + 0.5}) - gaze, ring);
             const Pixel hatching = (x + y) / stripe_px % 2 == 0 ? 0x5c6470 : 0x6c7480;
-            retina.push_back(sample.color);
-            regions.push_back(sample.object >= 0 ? means[sample.object] : hatching);
+            retina.push_back(seen[sample]);
+            regions.push_back(means[sample] != mixed ? means[sample] : hatching);
         }
     }
     const auto picture = [&](const std::vector<Pixel>& rows) {

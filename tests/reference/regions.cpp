@@ -4,8 +4,8 @@
 #include <tuple>
 #include <unordered_map>
 
-#include "model/perception/ground_map.hpp"
-#include "model/perception/plain/plain_stages.hpp"
+#include "model/perception/retina/ground_map.hpp"
+#include "tests/reference/reference.hpp"
 
 namespace looknext::reference {
 namespace {

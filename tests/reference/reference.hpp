@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "model/perception/figures.hpp"
-#include "model/perception/rings.hpp"
+#include "model/perception/retina/rings.hpp"
 
 /// Perception as a plain reading gives it: scalar, every sample and filter at every fixation, with
 /// neighbour lists built once. It is the oracle of the tests and the yardstick of the benchmark.

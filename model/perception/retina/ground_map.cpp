@@ -1,8 +1,14 @@
-#include "model/perception/ground_map.hpp"
+#include "model/perception/retina/ground_map.hpp"
 
 #include <algorithm>
 
 namespace looknext::perception {
+namespace {
+
+constexpr Pixel unseen = ~Pixel{0};
+constexpr Pixel no_ground = unseen - 1;
+
+}  // namespace
 
 // Breadth first from the end of the queue: a neighbour joins it if visit(tile, neighbour) says so.
 template <class Visit>
@@ -20,25 +26,8 @@ void GroundMap::spread(std::size_t from, const Visit& visit) {
     }
 }
 
-void GroundMap::find(const Image& frame, double ground_area_deg2) {
-    background_ = to_pixel(frame.background());
-    width_px_ = static_cast<float>(frame.width_px());
-    height_px_ = static_cast<float>(frame.height_px());
-    columns_ = frame.tile_columns();
-    grounds_.clear();
-
-    const auto table = frame.tile_table();
-    const double least_tiles =
-        ground_area_deg2 * square(frame.pixels_per_degree()) / Image::tile_area;
-    const auto colored = std::ranges::count_if(table, [this](std::uint32_t entry) {
-        return entry != background_ && entry < Image::detailed;
-    });
-    if (static_cast<double>(colored) < least_tiles) {
-        return;
-    }
-
-    constexpr Pixel unseen = ~Pixel{0};
-    constexpr Pixel no_ground = unseen - 1;
+// Leaves the tiles of all grounds in the queue. Returns whether any is not the background.
+bool GroundMap::mark_grounds(std::span<const std::uint32_t> table, double least_tiles) {
     const int tiles = static_cast<int>(table.size());
     const auto at_edge = [&](int tile) {
         return tile < columns_ || tile >= tiles - columns_ || (tile + 1) % columns_ < 2;
@@ -72,7 +61,31 @@ void GroundMap::find(const Image& frame, double ground_area_deg2) {
             queue_.resize(first);
         }
     }
-    if (!other_ground) {
+    return other_ground;
+}
+
+void GroundMap::find(const Image& frame, double ground_area_deg2) {
+    if (found_for_ == std::pair(frame.identity(), ground_area_deg2)) {
+        return;
+    }
+    found_for_ = {frame.identity(), ground_area_deg2};
+    background_ = to_pixel(frame.background());
+    width_px_ = static_cast<float>(frame.width_px());
+    height_px_ = static_cast<float>(frame.height_px());
+    columns_ = frame.tile_columns();
+    grounds_.clear();
+
+    const auto table = frame.tile_table();
+    const double least_tiles =
+        ground_area_deg2 * square(frame.pixels_per_degree()) / Image::tile_area;
+    const auto colored = std::ranges::count_if(table, [this](std::uint32_t entry) {
+        return entry != background_ && entry < Image::detailed;
+    });
+    if (static_cast<double>(colored) < least_tiles) {
+        return;
+    }
+
+    if (!mark_grounds(table, least_tiles)) {
         grounds_.clear();
         return;
     }
@@ -83,12 +96,12 @@ void GroundMap::find(const Image& frame, double ground_area_deg2) {
         }
         return open;
     });
+    uniformity_.index(grounds_, columns_, background_);
 }
 
 float GroundMap::squared_contrast(const std::array<float, 3>& color, float x_px, float y_px,
                                   float patch_px) const {
-    // The map places a border between grounds to within two tiles.
-    const float reach_px = 2 * (patch_px + Image::tile_px);
+    const float reach_px = border_reach_px(patch_px);
     const Pixel own = at(x_px, y_px);
     Pixel other = own;
     for (const float dy : {-reach_px, reach_px}) {

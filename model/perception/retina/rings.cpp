@@ -1,4 +1,4 @@
-#include "model/perception/rings.hpp"
+#include "model/perception/retina/rings.hpp"
 
 #include <algorithm>
 #include <cmath>

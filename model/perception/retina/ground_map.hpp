@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "core/image.hpp"
+#include "model/perception/retina/uniformity.hpp"
 
 namespace looknext::perception {
 
@@ -11,6 +11,7 @@ namespace looknext::perception {
 /// other tile lies on the nearest ground.
 class GroundMap {
 public:
+    /// Does nothing if it has the map of this frame already.
     void find(const Image& frame, double ground_area_deg2);
 
     /// Whether everything lies on the background.
@@ -29,16 +30,26 @@ public:
     float squared_contrast(const std::array<float, 3>& color, float x_px, float y_px,
                            float patch_px) const;
 
+    /// The one ground that squared_contrast() takes for all patches within a box, or `mixed`.
+    Pixel common_ground(const BoxPx& box, float patch_px) const {
+        return uniformity_.within(box.grown(border_reach_px(patch_px))).color;
+    }
+
 private:
+    /// The map places a border between grounds to within two tiles.
+    static float border_reach_px(float patch_px) { return 2 * (patch_px + Image::tile_px); }
+    bool mark_grounds(std::span<const std::uint32_t> table, double least_tiles);
     template <class Visit>
     void spread(std::size_t from, const Visit& visit);
 
+    std::pair<std::uint64_t, double> found_for_;  ///< identity and area
     Pixel background_ = 0;
     float width_px_ = 0;
     float height_px_ = 0;
     int columns_ = 0;
     std::vector<Pixel> grounds_;
     std::vector<int> queue_;
+    Uniformity uniformity_;
 };
 
 /// R, G and B in [0, 1].

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <vector>
 
 #include "core/image.hpp"
@@ -15,7 +16,7 @@ struct Field {
     double k = 0;
     double radius_deg = 0;
 
-    friend bool operator==(const Field&, const Field&) = default;
+    friend auto operator<=>(const Field&, const Field&) = default;
 };
 
 /// A field that reaches the frame's farthest corner. Its radius is rounded up to one of a few

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/perception/ground_map.hpp"
-#include "model/perception/plain/plain_stages.hpp"
+#include "model/perception/retina/ground_map.hpp"
+#include "tests/reference/reference.hpp"
 
 namespace looknext::reference {
 namespace {
@@ -312,8 +312,8 @@ Seen see_figures(const Image& frame, PointDeg gaze, const FigureOptions& options
         for (const int i : samples) {
             seen.owners[i] = static_cast<int>(seen.segmentation.objects.size());
         }
-        const Patch& middle = retina.patches[samples[samples.size() / 2]];
-        const Triple ground = channels_of(display.grounds.at(middle.x_px, middle.y_px));
+        const Patch& first = retina.patches[samples[0]];
+        const Triple ground = channels_of(display.grounds.at(first.x_px, first.y_px));
         seen.segmentation.objects.push_back(describe_figure(retina, samples, &ground));
     }
     if (any_large) {

@@ -1,0 +1,76 @@
+#include "model/perception/description.hpp"
+
+#include "model/perception/moments.hpp"
+
+namespace looknext::perception {
+namespace {
+
+float single(double value) {
+    return static_cast<float>(value);
+}
+
+void add_figure_measures(const Moments& moments, ProtoObject& object) {
+    const auto mean = [&](Moments::Sum sum) { return moments.sums[sum] / object.mass; };
+    object.features[feature::orient_x] *= 1 - object.features[feature::axes];
+    object.features[feature::orient_y] *= 1 - object.features[feature::axes];
+    object.covered_deg2 = single(object.mass);
+    object.contrast = single(mean(Moments::contrast));
+    object.texture =
+        single(std::sqrt(std::max(0.0, mean(Moments::bw_bw) - square(mean(Moments::bw)))));
+    const float xx = moments.sums[Moments::gx_gx];
+    const float xy = moments.sums[Moments::gx_gy];
+    const float yy = moments.sums[Moments::gy_gy];
+    const float both = 2 * (xx + yy);
+    object.contour = both > 0
+                         ? std::array{xx / both, 0.25F + xy / both, yy / both, 0.25F - xy / both}
+                         : std::array{0.25F, 0.25F, 0.25F, 0.25F};
+}
+
+}  // namespace
+
+ProtoObject Describer::describe(Members members, PointDeg gaze) {
+    const Kernels& kernel = kernels();
+    weights_.resize(std::max(weights_.size(), members.pieces.size()));
+    members.weights = weights_.data();
+    const Moments moments = kernel.moments(members);
+    ProtoObject object{moments.samples, moments.sums[Moments::mass]};
+    const double per_mass = 1 / object.mass;
+    const auto mean = [&](Moments::Sum sum) { return moments.sums[sum] * per_mass; };
+
+    // Eq. 6.6-6.8. A figure is no thinner than one of its samples, and a region not quite a line.
+    const bool figure = members.patches != nullptr;
+    const int ring = members.grid->layer.blocks[members.pieces[0].block].ring;
+    const double least_deg2 = figure ? members.grid->area_deg2[ring] / 12 : 1e-8;
+    const PointDeg offset{mean(Moments::x), mean(Moments::y)};
+    const PointDeg center = moments.pivot + offset;
+    const Axes axes(
+        {mean(Moments::xx) - offset.x * offset.x, mean(Moments::xy) - offset.x * offset.y,
+         mean(Moments::yy) - offset.y * offset.y},
+        least_deg2);
+    object.ellipse = axes.ellipse(gaze + center);
+
+    Features& features = object.features;
+    features[feature::rg] = single(mean(Moments::rg));  // Eq. 6.3-6.5
+    features[feature::by] = single(mean(Moments::by));
+    features[feature::bw] = single(mean(Moments::bw) + moments.pivot_bw);
+    features[feature::area] =
+        single(pi * object.ellipse.major_deg * object.ellipse.minor_deg);  // Eq. 6.9
+    features[feature::orient_x] = single(axes.doubled.x);                  // Eq. 6.11-6.13
+    features[feature::orient_y] = single(axes.doubled.y);
+    features[feature::axes] = single(axes.minor_deg2 / axes.major_deg2);  // Eq. 6.14
+
+    const Inertia inverse = Axes(1 / axes.major_deg2, 1 / axes.minor_deg2, axes.doubled).inertia();
+    const Densities densities = kernel.densities(
+        members, center, {single(inverse.xx), single(inverse.xy), single(inverse.yy)});
+    features[feature::ring] =
+        single(std::max(0.0, 1 - 4 * densities.back() * per_mass));  // Eq. 6.18
+    for (int n = 0; n < 8; ++n) {
+        features[feature::sector0 + n] = single(4 * densities[n] * per_mass);  // Eq. 6.21
+    }
+    if (figure) {
+        add_figure_measures(moments, object);
+    }
+    return object;
+}
+
+}  // namespace looknext::perception

@@ -1,0 +1,202 @@
+#include "model/perception/figures.hpp"
+
+#include "model/perception/stage_pictures.hpp"
+#include "model/perception/workspace.hpp"
+
+namespace looknext {
+namespace {
+
+using namespace perception;
+
+// One fixation's way from the frame to its figures.
+class FigureFinder {
+public:
+    FigureFinder(const Image& frame, PointDeg gaze, const FigureOptions& options)
+        : frame_(frame),
+          gaze_(gaze),
+          options_(options),
+          retina_(work_.retina(field_for(frame, gaze, options.regions.f_map, options.regions.k))),
+          grid_(retina_.grid()),
+          view_(frame, gaze),
+          background_(to_pixel(frame.background())) {}
+
+    Segmentation find() {
+        const int levels = level_for_patch(side_px(grid_.layer.size() - 1)) + 1;
+        work_.canvas.show(frame_, levels);
+        work_.grounds.find(frame_, options_.ground_area_deg2);
+        work_.survey.take(grid_, work_.canvas, view_, background_, Sampling::patch, &work_.grounds);
+        sample();
+        work_.connector.connect(grid_, options_.figure_gap_deg);
+
+        const std::span<const double> areas_deg2 = work_.connector.areas_deg2();
+        int figures = 0;
+        work_.object_of.clear();
+        for (const double area_deg2 : areas_deg2) {
+            work_.object_of.push_back(area_deg2 < options_.ground_area_deg2 ? figures++ : -1);
+        }
+        work_.figures.sort(work_.connector.pieces(), work_.object_of, figures);
+        const bool any_large = figures < std::ssize(areas_deg2);
+
+        Segmentation result;
+        result.objects.reserve(figures + (any_large ? options_.max_parts : 0));
+        for (int figure = 0; figure < figures; ++figure) {
+            result.objects.push_back(describe_on_ground(work_.figures[figure]));
+        }
+        work_.regions.sort({}, {}, 0);
+        if (any_large) {
+            add_parts(result);
+        }
+        return result;
+    }
+
+    std::vector<StagePicture> draw() {
+        find();
+        return stage_pictures(frame_, gaze_, grid_.layer, {&work_.figures, &work_.regions},
+                              [&](int block, int lane) {
+                                  if (const Pixel color = color_of(block); color != mixed) {
+                                      return color;
+                                  }
+                                  const auto byte = [&](int c) {
+                                      return static_cast<std::uint8_t>(
+                                          std::lround(255 * work_.patches[block].rgb[c][lane]));
+                                  };
+                                  return to_pixel({byte(0), byte(1), byte(2)});
+                              });
+    }
+
+private:
+    float side_px(int block) const {
+        return static_cast<float>(grid_.layer.rings[grid_.layer.blocks[block].ring].step_deg) *
+               view_.pixels_per_degree;
+    }
+
+    Pixel color_of(int block) const {
+        return work_.survey.blocks.contains(block) ? work_.survey.colors[block] : background_;
+    }
+
+    Pixel ground_at(int block, int lane) const {
+        return work_.grounds.at(view_.to_x_px(grid_.x.at(block)[lane]),
+                                view_.to_y_px(grid_.y.at(block)[lane]));
+    }
+
+    // The patches of a block of one colour are written only where they will be read.
+    void fill(int block, Pixel color) {
+        const Triple rgb = channels_of(color);
+        Patches& patches = work_.patches[block];
+        for (int c = 0; c < 3; ++c) {
+            patches.rgb[c].fill(rgb[c]);
+        }
+        patches.gradient.fill(0);
+    }
+
+    LaneSet standing_out(int block) const {
+        const Patches& patches = work_.patches[block];
+        const auto threshold = static_cast<float>(square(options_.figure_contrast));
+        const Pixel ground =
+            work_.grounds.only_background()
+                ? background_
+                : work_.grounds.common_ground(view_.to_px(grid_.boxes[block]), side_px(block));
+        if (ground != mixed) {
+            return kernels_.standing_out(patches, channels_of(ground), threshold);
+        }
+        LaneSet lanes = 0;
+        for (int lane = 0; lane < block_lanes; ++lane) {
+            const float contrast = work_.grounds.squared_contrast(
+                {patches.rgb[0][lane], patches.rgb[1][lane], patches.rgb[2][lane]},
+                view_.to_x_px(grid_.x.at(block)[lane]), view_.to_y_px(grid_.y.at(block)[lane]),
+                side_px(block));
+            lanes |= static_cast<LaneSet>(contrast > threshold) << lane;
+        }
+        return lanes;
+    }
+
+    void sample_block(int block) {
+        Pixel& color = work_.survey.colors[block];
+        if (color == mixed) {
+            const float side = side_px(block);
+            const int level = level_for_patch(side);
+            color = kernels_.sample_patches(grid_, block, view_, work_.canvas.level(level), level,
+                                            side, work_.patches[block]);
+        }
+        if (color != mixed) {
+            if (color == ground_at(block, 0)) {
+                return;
+            }
+            fill(block, color);
+        }
+        work_.connector.add(grid_.layer, block,
+                            standing_out(block) & grid_.layer.blocks[block].lanes);
+    }
+
+    void sample() {
+        work_.patches.resize(std::max(work_.patches.size(), grid_.layer.blocks.size()));
+        work_.connector.begin();
+        work_.survey.blocks.for_each([&](int block) { sample_block(block); });
+    }
+
+    ProtoObject describe_on_ground(std::span<const Piece> pieces) {
+        const Pixel ground = ground_at(pieces[0].block, std::countr_zero(pieces[0].lanes));
+        return work_.describer.describe({&grid_, pieces, grid_.area_deg2.data(), nullptr,
+                                         work_.patches.data(), channels_of(ground)},
+                                        gaze_);
+    }
+
+    void add_parts(Segmentation& result) {
+        Pyramid& pyramid = retina_.pyramid();
+        pyramid.load(work_.survey, background_, [&](int block, ColorPlanes& colors) {
+            if (work_.survey.colors[block] == mixed) {
+                kernels_.convert(work_.patches[block], block, colors);
+            }
+            return work_.survey.colors[block];
+        });
+        pyramid.label(options_.regions, work_.canvas.gray(), work_.labeling);
+        work_.merger.merge(work_.labeling, options_.regions);
+        pyramid.add_ground(work_.labeling);
+
+        PartChooser& parts = work_.parts;
+        parts.mark_figures(grid_, work_.connector.pieces(), work_.object_of);
+        parts.choose(grid_, work_.labeling, work_.merger, options_, work_.object_of);
+        work_.regions.sort(work_.labeling.pieces, work_.object_of, parts.size());
+        const auto figures = static_cast<int>(result.objects.size());
+        for (int part = 0; part < parts.size(); ++part) {
+            for (const Piece& piece : work_.regions[part]) {
+                if (const Pixel color = color_of(piece.block); color != mixed) {
+                    fill(piece.block, color);
+                }
+            }
+            result.objects.push_back(
+                work_.describer.describe({&grid_, work_.regions[part], grid_.area_deg2.data(),
+                                          &pyramid.sample_colors(), work_.patches.data()},
+                                         gaze_));
+            result.objects.back().contrast = parts.contrast(part);
+        }
+        result.touching = touching(work_.labeling.overlaps, work_.object_of);
+        for (auto& [a, b] : result.touching) {
+            a += figures;
+            b += figures;
+        }
+    }
+
+    const Image& frame_;
+    PointDeg gaze_;
+    const FigureOptions& options_;
+    const Kernels& kernels_ = kernels();
+    Workspace& work_ = Workspace::of_this_thread();
+    Retina& retina_;
+    const Grid& grid_;
+    View view_;
+    Pixel background_;
+};
+
+}  // namespace
+
+Segmentation segment_figures(const Image& frame, PointDeg gaze, const FigureOptions& options) {
+    return FigureFinder(frame, gaze, options).find();
+}
+
+std::vector<StagePicture> draw_figures(const Image& frame, PointDeg gaze,
+                                       const FigureOptions& options) {
+    return FigureFinder(frame, gaze, options).draw();
+}
+
+}  // namespace looknext

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "model/perception/retina/blocks.hpp"
+#include "model/perception/retina/rings.hpp"
+
+namespace looknext::perception {
+
+/// The rings of one layer, cut into blocks.
+struct Layer {
+    explicit Layer(Rings of_rings);
+    int size() const { return static_cast<int>(blocks.size()); }
+
+    Rings rings;
+    std::vector<int> first_block;  ///< of each ring, and one past the last
+    std::vector<Block> blocks;
+    int count = 0;  ///< of samples or filters
+};
+
+/// Replaces `places` by those of a ring's members, relative to the gaze.
+void place_ring(const Ring& ring, std::vector<PointDeg>& places);
+
+/// An upright box about some samples, in degrees from the gaze.
+struct Box {
+    float left = 0;
+    float right = 0;
+    float bottom = 0;
+    float top = 0;
+    float step_deg = 0;  ///< the widest spacing of the samples
+};
+
+/// Neighbouring blocks that make up a roughly square piece of the field.
+struct Sector {
+    Box box;
+    int first = 0;  ///< in Grid::sector_blocks
+    int count = 0;
+};
+
+/// The samples of a field. It never changes, and threads share it.
+struct Grid {
+    explicit Grid(const Field& of_field);
+
+    Field field;
+    Layer layer;
+    /// Degrees from the gaze. Spare lanes repeat the last sample.
+    Plane<float> x;
+    Plane<float> y;
+    std::vector<float> scale;      ///< s of Eq. 4.1, by ring
+    std::vector<float> area_deg2;  ///< that a sample stands for, by ring
+    std::vector<Box> boxes;        ///< by block
+    std::vector<Sector> sectors;
+    std::vector<int> sector_blocks;
+};
+
+}  // namespace looknext::perception

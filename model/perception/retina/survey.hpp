@@ -1,0 +1,51 @@
+#pragma once
+
+#include <vector>
+
+#include "model/perception/retina/canvas.hpp"
+#include "model/perception/retina/grid.hpp"
+#include "model/perception/retina/ground_map.hpp"
+
+namespace looknext::perception {
+
+/// Where the grid lies on the frame.
+struct View {
+    View(const Image& frame, PointDeg gaze)
+        : x_px(static_cast<float>(frame.to_px(gaze).x)),
+          y_px(static_cast<float>(frame.to_px(gaze).y)),
+          pixels_per_degree(static_cast<float>(frame.pixels_per_degree())) {}
+
+    float to_x_px(float x_deg) const { return x_px + x_deg * pixels_per_degree; }
+    float to_y_px(float y_deg) const { return y_px - y_deg * pixels_per_degree; }
+    BoxPx to_px(const Box& box) const {
+        return {to_x_px(box.left), to_x_px(box.right), to_y_px(box.top), to_y_px(box.bottom)};
+    }
+
+    float x_px;  ///< of the gaze
+    float y_px;
+    float pixels_per_degree;
+};
+
+/// The level of the canvas from which a patch is averaged: that whose cells are about as wide.
+inline int level_for_patch(float side_px) {
+    int level = 0;
+    while (level + 1 < Canvas::most_levels && side_px >= 1.5F * static_cast<float>(1 << level)) {
+        ++level;
+    }
+    return level;
+}
+
+enum class Sampling { nearest_pixel, patch };
+
+/// The blocks of samples that may see anything but the background. The others cost nothing.
+struct Survey {
+    /// Where there are other grounds, the background may itself be a figure on one of them.
+    void take(const Grid& grid, const Canvas& canvas, const View& view, Pixel background,
+              Sampling sampling, const GroundMap* grounds = nullptr);
+
+    BlockSet blocks;
+    /// For those in `blocks`: the one colour that all its samples see, or `mixed` if unknown.
+    std::vector<Pixel> colors;
+};
+
+}  // namespace looknext::perception

@@ -1,0 +1,108 @@
+#include "model/perception/segmentation/connection.hpp"
+
+namespace looknext::perception {
+
+void Connector::begin() {
+    pieces_.clear();
+    runs_.clear();
+    rings_.clear();
+    areas_deg2_.clear();
+}
+
+void Connector::add(const Layer& layer, int block, LaneSet lanes) {
+    const int ring = layer.blocks[block].ring;
+    const int offset = (block - layer.first_block[ring]) * block_lanes;
+    while (lanes != 0) {
+        const LaneSet carried = lanes + (lanes & -lanes);
+        const int first = offset + std::countr_zero(lanes);
+        const int last = offset + std::countr_zero(carried) - 1;
+        const auto runs = static_cast<int>(runs_.size());
+        if (rings_.empty() || rings_.back().ring != ring) {
+            rings_.push_back({ring, runs, runs});
+        }
+        if (rings_.back().begin < runs && runs_.back().last + 1 == first) {
+            runs_.back().last = last;
+        } else {
+            runs_.push_back({first, last});
+            ++rings_.back().end;
+        }
+        pieces_.push_back({block, lanes & ~carried, static_cast<Label>(runs_.size() - 1)});
+        lanes &= carried;
+    }
+}
+
+void Connector::link_along(const RingRuns& own, float turns) {
+    for (int run = own.begin + 1; run < own.end; ++run) {
+        if (runs_[run].from - runs_[run - 1].to <= turns) {
+            sets_.unite(run - 1, run);
+        }
+    }
+    if (runs_[own.begin].from + 1 - runs_[own.end - 1].to <= turns) {
+        sets_.unite(own.begin, own.end - 1);
+    }
+}
+
+void Connector::link_across(const RingRuns& own, const RingRuns& other, float turns) {
+    for (int run = own.begin, first = other.begin; run < own.end; ++run) {
+        while (first < other.end && runs_[first].to < runs_[run].from - turns) {
+            ++first;
+        }
+        for (int near = first; near < other.end && runs_[near].from <= runs_[run].to + turns;
+             ++near) {
+            sets_.unite(run, near);
+        }
+    }
+    if (runs_[own.begin].from + 1 - runs_[other.end - 1].to <= turns) {
+        sets_.unite(own.begin, other.end - 1);
+    }
+    if (runs_[other.begin].from + 1 - runs_[own.end - 1].to <= turns) {
+        sets_.unite(other.begin, own.end - 1);
+    }
+}
+
+void Connector::connect(const Grid& grid, double gap_deg) {
+    const Rings& rings = grid.layer.rings;
+    sets_.reset(runs_.size());
+    for (int n = 0; n < std::ssize(rings_); ++n) {
+        const RingRuns& own = rings_[n];
+        const Ring& ring = rings[own.ring];
+        const float per_sample = 1 / static_cast<float>(ring.count);
+        for (Run& run : std::span(runs_).subspan(own.begin, own.end - own.begin)) {
+            run.from = static_cast<float>(run.first) * per_sample;
+            run.to = static_cast<float>(run.last) * per_sample;
+        }
+        const double reach_deg = std::max(gap_deg, 1.5 * ring.step_deg);
+        for (int inner = n; inner >= 0 && own.ring > 0; --inner) {
+            const double other_deg = rings[rings_[inner].ring].eccentricity_deg;
+            const double spare = square(reach_deg) - square(ring.eccentricity_deg - other_deg);
+            if (spare < 0) {
+                break;
+            }
+            // What is left of the reach, as an arc halfway between the rings.
+            const auto turns =
+                static_cast<float>(std::sqrt(spare) / (pi * (ring.eccentricity_deg + other_deg)));
+            if (inner == n) {
+                link_along(own, turns);
+            } else {
+                link_across(own, rings_[inner], turns);
+            }
+        }
+    }
+    for (const RingRuns& own : rings_) {
+        for (int n = own.begin; n < own.end; ++n) {
+            Run& run = runs_[n];
+            const auto root = static_cast<int>(sets_.root(n));
+            if (root == n) {
+                run.figure = static_cast<int>(areas_deg2_.size());
+                areas_deg2_.push_back(0);
+            }
+            run.figure = runs_[root].figure;
+            areas_deg2_[run.figure] += (run.last - run.first + 1.0) * grid.area_deg2[own.ring];
+        }
+    }
+    for (Piece& piece : pieces_) {
+        piece.label = runs_[piece.label].figure;
+    }
+}
+
+}  // namespace looknext::perception

@@ -77,7 +77,11 @@ std::shared_ptr<const LearnedObjects> learned_objects_for(std::span<const Object
                                                           const ParameterSet& parameters) {
     const fs::path folder = cache_folder();
     const fs::path file = folder / (cache_key(objects, kind, parameters) + ".json");
-    if (auto cached = folder.empty() ? nullptr : read_entry(file, kind, parameters)) {
+    auto cached = folder.empty() ? nullptr : read_entry(file, kind, parameters);
+    // JSON cannot hold a name that is not UTF-8, so such objects are learned anew each time.
+    if (cached && std::ranges::all_of(objects, [&](const ObjectPicture& object) {
+            return cached->knows_of(object.name);
+        })) {
         return cached;
     }
     // A caller may hold a lock within a parallel loop. While this thread waits for the training's

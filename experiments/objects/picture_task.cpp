@@ -76,11 +76,7 @@ SoughtObject sought_object(const fs::path& file, std::optional<double> size_deg,
 /// The picture's own name, or that of its folder if `train` took it as a view of that object.
 std::string class_name(const fs::path& file, const LearnedObjects* learned) {
     const std::string folder = fs::absolute(file).lexically_normal().parent_path().filename();
-    const bool view_of_folder =
-        learned != nullptr &&
-        std::ranges::count(learned->names, folder) + std::ranges::count(learned->unseen, folder) >
-            0;
-    return view_of_folder ? folder : named_view(file).first;
+    return learned != nullptr && learned->knows_of(folder) ? folder : named_view(file).first;
 }
 
 }  // namespace

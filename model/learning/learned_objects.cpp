@@ -38,6 +38,10 @@ std::vector<float> input_batch(std::span<const LearnedObjects::Input> inputs,
 
 }  // namespace
 
+bool LearnedObjects::knows_of(const std::string& name) const {
+    return std::ranges::count(names, name) + std::ranges::count(unseen, name) > 0;
+}
+
 std::vector<float> LearnedObjects::probabilities(std::span<const ProtoObject> objects) const {
     if (names.size() < 2 || objects.empty()) {
         std::vector<float> certain(names.size() * objects.size(), 1);

@@ -26,6 +26,8 @@ struct LearnedObjects {
     std::vector<Input> inputs;
     Network network;
 
+    /// Whether it was shown an object of this name, seen or not.
+    bool knows_of(const std::string& name) const;
     /// p(c | o_F) of Eq. 7.1, with class c of object i at [c * objects.size() + i].
     std::vector<float> probabilities(std::span<const ProtoObject> objects) const;
 };

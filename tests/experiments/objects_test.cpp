@@ -142,6 +142,11 @@ BOOST_AUTO_TEST_CASE(the_cache_gives_what_training_gives_and_mends_itself) {
     cached(discs(), {"hidden=3"});
     cached(discs(), {"p_min=50"});
     BOOST_TEST(cache.entries().size() == 4U);
+
+    std::vector<ObjectPicture> latin1 = discs();
+    latin1[1].name = "gr\xfcn";
+    cached(latin1);
+    BOOST_TEST(cached(latin1)->names[1] == latin1[1].name);
 }
 
 BOOST_AUTO_TEST_CASE(a_cache_that_cannot_be_written_does_not_stop_training) {

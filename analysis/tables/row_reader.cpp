@@ -57,10 +57,11 @@ bool is_filled(const std::string& cell) {
 
 }  // namespace
 
-std::string folded_name(std::string_view name) {
-    std::string folded = lower_case(trim(name));
-    std::ranges::replace(folded, ' ', '_');
-    return folded;
+bool same_name(std::string_view a, std::string_view b) {
+    const auto fold = [](char letter) {
+        return letter == ' ' ? '_' : letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+    };
+    return std::ranges::equal(a, b, {}, fold, fold);
 }
 
 RowReader::RowReader(const fs::path& file, const std::string& encoding,
@@ -167,10 +168,9 @@ bool RowReader::next() {
 
 std::optional<std::size_t> RowReader::find(std::string_view name) const {
     const bool exact = std::ranges::count(columns_, name) > 0;
-    const std::string folded = folded_name(name);
     std::optional<std::size_t> found;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
-        if (exact ? columns_[column] == name : folded_name(columns_[column]) == folded) {
+        if (exact ? columns_[column] == name : same_name(columns_[column], name)) {
             if (found) {
                 throw InputError("{}: two columns are named '{}'; rename one", file_name(), name);
             }
@@ -199,7 +199,9 @@ void RowReader::refuse_ambiguous(std::size_t column, std::string_view cell) cons
 std::string RowReader::text(std::size_t column) const {
     const std::string& cell = raw(column);
     if (cell.find(TextInput::undecodable) != std::string::npos) {
-        throw error(column, "this text is not UTF-8; save the file as UTF-8");
+        throw error(
+            column,
+            "this text is not UTF-8; save the file as UTF-8 (`import` also takes --encoding)");
     }
     if (!layout_.numeric[places_[column]]) {
         return cell;

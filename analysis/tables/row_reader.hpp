@@ -25,8 +25,8 @@ public:
 
     /// The columns that have a name.
     const std::vector<std::string>& columns() const { return columns_; }
-    /// The column of this name, or else the one that differs only in letter case or in blanks for
-    /// underscores. Two such columns are an InputError.
+    /// The column of this name, or else the one with the same_name(). Two such columns are an
+    /// InputError.
     std::optional<std::size_t> find(std::string_view name) const;
     /// The same, but its absence is an InputError that says what it is `needed_for`.
     std::size_t require(std::string_view name, std::string_view needed_for) const;
@@ -72,7 +72,7 @@ private:
     std::size_t repeated_headers_ = 0;
 };
 
-/// A name in lower case, with underscores for blanks: equal for names that people take as the same.
-std::string folded_name(std::string_view name);
+/// Whether two names differ at most in letter case, or in blanks for underscores.
+bool same_name(std::string_view a, std::string_view b);
 
 }  // namespace looknext

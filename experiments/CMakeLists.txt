@@ -3,3 +3,15 @@ target_link_libraries(looknext_experiments
   PUBLIC looknext::sim looknext::viewer
   PRIVATE Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::muparser PkgConfig::nlopt TBB::tbb
           tomlplusplus::tomlplusplus)
+
+foreach(kind studies populations)
+  file(GLOB files CONFIGURE_DEPENDS ${kind}/*.toml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  foreach(file ${files})
+    cmake_path(GET file STEM name)
+    file(READ ${file} text)
+    string(APPEND ${kind} "\n{\"${name}\", R\"toml(${text})toml\"},")
+  endforeach()
+endforeach()
+configure_file(bundled_files.cpp.in bundled_files.cpp @ONLY)
+target_sources(looknext_experiments PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/bundled_files.cpp)

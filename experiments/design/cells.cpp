@@ -1,0 +1,101 @@
+#include "experiments/design/cells.hpp"
+
+#include <algorithm>
+
+#include "analysis/results/writer.hpp"
+#include "analysis/tables/table.hpp"
+
+namespace looknext {
+namespace {
+
+void read_conditions_file(const Section& root, Cells& result) {
+    const std::filesystem::path file = root.path("conditions");
+    const Table table = root.blame("conditions", [&] { return read_table(file); });
+    const Source* source =
+        keep_source({file.string(), root.value("conditions")->source->folder, true});
+    for (const Table::Row& row : table.rows) {
+        result.cells.push_back(row_variables(table.columns, row.cells, source, row.line));
+    }
+    result.notes = table.notes;
+    result.input_files = {file};
+}
+
+// A row may leave out a key that another has. It is then empty, like a cell of a file.
+void read_inline_conditions(const Section& root, Cells& result) {
+    const std::vector<Section> rows = root.sections("conditions");
+    Variables blank;
+    for (const Section& row : rows) {
+        for (const auto& [key, node] : row.entries()) {
+            if (std::ranges::find(blank, key, &Node::Entry::key) == blank.end()) {
+                blank.push_back({key, {{}, node.source, node.line}});
+            }
+        }
+    }
+    for (const Section& row : rows) {
+        Variables& cell = result.cells.emplace_back(blank);
+        for (const auto& [key, node] : row.entries()) {
+            std::ranges::find(cell, key, &Node::Entry::key)->node = node;
+        }
+    }
+}
+
+void cross(std::vector<Variables>& cells, const Section& factors, const Node::Entry& factor) {
+    check_factor_name(factor, cells[0]);
+    const Node::List levels = factor.node.as<Node::List>() != nullptr
+                                  ? *factor.node.as<Node::List>()
+                                  : Node::List{factor.node};
+    if (levels.empty() || !std::ranges::all_of(levels, &Node::is_scalar)) {
+        factors.fail(factor.key, "allowed: a list of one or more numbers, words or truth values");
+    }
+    if (cells.size() * levels.size() > max_cells) {
+        factors.fail(factor.key,
+                     fmt::format("the design has more than the limit of {} cells", max_cells));
+    }
+    std::vector<Variables> crossed;
+    for (const Variables& cell : cells) {
+        for (const Node& level : levels) {
+            crossed.emplace_back(cell).push_back({factor.key, level});
+        }
+    }
+    cells = std::move(crossed);
+}
+
+}  // namespace
+
+void check_factor_name(const Node::Entry& factor, const Variables& taken) {
+    if (is_reserved_column(factor.key)) {
+        throw InputError(
+            "{}: a factor cannot be named '{}', as the results have a column of that name",
+            factor.node.place(), factor.key);
+    }
+    if (const auto twin = std::ranges::find(taken, factor.key, &Node::Entry::key);
+        twin != taken.end()) {
+        throw InputError("{}: the factor '{}' is defined in {} too", factor.node.place(),
+                         factor.key, twin->node.place());
+    }
+}
+
+Cells read_cells(const Section& root) {
+    Cells result;
+    if (const Node* conditions = root.value("conditions"); conditions == nullptr) {
+        result.cells.emplace_back();
+    } else if (conditions->is_scalar()) {
+        read_conditions_file(root, result);
+    } else {
+        read_inline_conditions(root, result);
+    }
+    if (result.cells.empty() || result.cells.size() > max_cells) {
+        root.fail("conditions",
+                  fmt::format("{} rows; allowed: 1 to {}", result.cells.size(), max_cells));
+    }
+    for (const Node::Entry& column : result.cells[0]) {
+        check_factor_name(column, {});
+    }
+    const Section factors = root.section("factors");
+    for (const Node::Entry& factor : factors.entries()) {
+        cross(result.cells, factors, factor);
+    }
+    return result;
+}
+
+}  // namespace looknext

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "experiments/file/section.hpp"
+
+namespace looknext {
+
+inline constexpr std::size_t max_cells = 100'000;
+
+/// The rows of `conditions` crossed with the [factors]. Every cell has the same keys in the same
+/// order, and the last factor varies fastest.
+struct Cells {
+    std::vector<Variables> cells;
+    std::vector<std::string> notes;
+    std::vector<std::filesystem::path> input_files;
+};
+
+Cells read_cells(const Section& root);
+
+/// Refuses a name that the results tables use, or that `taken` has already.
+void check_factor_name(const Node::Entry& factor, const Variables& taken);
+
+}  // namespace looknext

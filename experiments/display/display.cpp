@@ -1,0 +1,165 @@
+#include "experiments/display/display.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "experiments/display/scene_builder.hpp"
+#include "experiments/display/screen_section.hpp"
+#include "stimuli/picture.hpp"
+
+namespace looknext {
+namespace {
+
+constexpr Range any_time{-3.6e6, infinity};
+
+Backdrop read_backdrop(const Section& display, const Screen& screen) {
+    Backdrop backdrop{read_picture(display, "image")};
+    const std::shared_ptr<const Picture> picture = load_picture(backdrop.picture);
+    const double widest_px = std::min<double>(
+        screen.width_px(), 1.0 * screen.height_px() * picture->width_px / picture->height_px);
+    backdrop.width_px = std::min<double>(picture->width_px, widest_px);
+    if (display.has("image_width_deg")) {
+        const double width_deg = display.number("image_width_deg", {0.01, 178});
+        backdrop.width_px = 2 * screen.to_px({width_deg / 2, 0}).x - screen.width_px();
+        if (backdrop.width_px > widest_px + 0.5) {
+            display.fail(
+                "image_width_deg",
+                fmt::format(
+                    "the picture would lie partly off the screen; allowed: at most {:.2f}",
+                    2 * screen
+                            .to_deg({(screen.width_px() + widest_px) / 2, screen.height_px() / 2.0})
+                            .x));
+        }
+    }
+    backdrop.onset_ms = display.number("image_onset_ms", any_time, 0);
+    backdrop.offset_ms = display.number("image_offset_ms", {backdrop.onset_ms, infinity}, infinity);
+    return backdrop;
+}
+
+void add_display(const Section& display, SceneBuilder& builder) {
+    enum Paradigm : std::size_t { pair, eccentricity, array, items, image };
+    static const std::vector<std::string> paradigms{"pair", "eccentricity", "array", "items",
+                                                    "image"};
+    static constexpr std::array common = std::to_array<std::string_view>(
+        {"paradigm", "items", "image", "image_width_deg", "image_onset_ms", "image_offset_ms",
+         "window_radius_deg", "scotoma_radius_deg"});
+    for (const Node::Entry& entry : display.entries()) {
+        if (!display.has("paradigm") && entry.key.starts_with("par")) {
+            display.allow({}, common);  // names the misspelling
+        }
+    }
+    const std::size_t paradigm = display.choice("paradigm", paradigms);
+    if (paradigm == pair) {
+        add_pair(display, common, builder);
+    } else if (paradigm == eccentricity) {
+        add_eccentricity(display, common, builder);
+    } else if (paradigm == array) {
+        add_array(display, common, builder);
+    } else {
+        display.allow({}, common);
+    }
+    for (const Section& item : display.sections("items")) {
+        item.allow({}, position_keys(), item_keys());
+        const ItemSpec spec = builder.read_item(item, Role::distractor);
+        // A hidden item's place may be an empty cell.
+        builder.place(spec, spec.visible ? read_position(item) : PointDeg{}, item);
+    }
+    Scene& scene = builder.scene();
+    if (paradigm == image || display.has("image")) {
+        scene.backdrop = read_backdrop(display, scene.screen);
+    }
+    scene.mask = {display.number("window_radius_deg", {0, infinity}, infinity),
+                  display.number("scotoma_radius_deg", any_distance, 0)};
+}
+
+void add_fixation_point(const Section& section, PointDeg start, SceneBuilder& builder) {
+    section.allow(
+        {"shape", "size_deg", "color", "thickness_deg", "stroke_deg", "offset_ms", "visible"});
+    Item point{.position = start, .role = Role::background, .onset_ms = -infinity};
+    const std::vector<std::string> drawn_shapes(
+        shape_names().begin(), shape_names().begin() + static_cast<int>(Shape::gabor));
+    point.look.shape = static_cast<Shape>(
+        section.choice("shape", drawn_shapes, static_cast<std::size_t>(Shape::plus)));
+    point.look.size_deg = section.number("size_deg", {0.01, 10}, 0.3);
+    point.look.color = section.color("color", point.look.color);
+    point.look.thickness_deg = section.number("thickness_deg", {0, point.look.size_deg}, 0);
+    point.look.stroke_deg = section.number("stroke_deg", {0, point.look.size_deg}, 0);
+    point.offset_ms = section.number("offset_ms", any_time, 0);
+    if (section.flag("visible", true)) {
+        builder.scene().fixation_point = point;
+    }
+}
+
+}  // namespace
+
+Display display_of(const std::shared_ptr<const Scene>& scene) {
+    Display display{scene};
+    const auto add = [&](const Appearance& look) {
+        if (look.shape != Shape::area &&
+            std::ranges::find(display.item_types, look) == display.item_types.end()) {
+            display.item_types.push_back(look);
+        }
+    };
+    for (const SoughtObject& sought : scene->sought) {
+        add(sought.look);
+    }
+    for (const Item& item : scene->items) {
+        add(item.look);
+    }
+    return display;
+}
+
+PointDeg read_start(const Section& trial) {
+    return {trial.number("start_x_deg", any_position, 0),
+            trial.number("start_y_deg", any_position, 0)};
+}
+
+Displays::Displays(const Experiment& experiment)
+    : experiment_(experiment),
+      seed_(experiment.seed()),
+      objects_(experiment),
+      variables_used_(names_used(experiment.root, {"screen", "display", "fixation", "task"})) {
+    if (experiment.root.find("fixation") != nullptr) {
+        for (const char* key : {"start_x_deg", "start_y_deg"}) {
+            const Node* start = experiment.root.find("trial")->find(key);
+            for (const std::string& name :
+                 start != nullptr ? names_used(*start) : std::set<std::string>{}) {
+                variables_used_.push_back(name);
+            }
+        }
+    }
+}
+
+Display Displays::read(Scope& scope) const {
+    const Section root = experiment_.section(scope);
+    SceneBuilder builder(read_screen(root.section("screen")), objects_);
+    if (!root.has("display")) {
+        root.fail("display", "the table [display] is needed, to say what is shown");
+    }
+    add_display(root.section("display"), builder);
+    for (const Section& target : root.section("task").allow({"targets"}).sections("targets")) {
+        builder.declare(builder.read_item(target.allow({}, item_keys()), Role::target));
+    }
+    if (root.has("fixation")) {
+        Scope undrawn{scope.variables, nullptr, scope.defaults};
+        add_fixation_point(root.section("fixation"),
+                           read_start(experiment_.section(undrawn).section("trial")), builder);
+    }
+    return builder.finish(scope.drawn);
+}
+
+std::shared_ptr<const Display> Displays::of(const PlannedTrial& trial) const {
+    if (trial.scene) {
+        return std::make_shared<const Display>(display_of(trial.scene));
+    }
+    const auto work = [&] {
+        RandomStream random = trial.random(seed_, "display");
+        Scope scope{trial.variables, &random};
+        return std::make_shared<const Display>(read(scope));
+    };
+    std::shared_ptr<const Display> display =
+        shared_.get(fingerprint(trial.variables, variables_used_), work);
+    return display->drawn ? work() : display;
+}
+
+}  // namespace looknext

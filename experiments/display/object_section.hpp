@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "experiments/experiment.hpp"
+#include "model/observer.hpp"
+#include "stimuli/scene.hpp"
+
+namespace looknext {
+
+/// [objects]: the named pictures that items can be, and a classifier that was trained on them.
+class ObjectSection {
+public:
+    explicit ObjectSection(const Experiment& experiment);
+
+    std::size_t size() const { return names_.size(); }
+    /// An unknown name is an InputError that suggests the nearest.
+    std::size_t index_of(const std::string& name) const;
+    const std::string& picture(std::size_t index) const { return pictures_[index]; }
+    /// The name of the object that an item shows, or else its picture's name.
+    std::string name_of(const Appearance& look) const;
+
+    bool has_trained_file() const { return !trained_file_.empty(); }
+    const std::filesystem::path& trained_file() const { return trained_file_; }
+    std::shared_ptr<const LearnedObjects> trained(const ObserverKind& kind,
+                                                  const ParameterSet& parameters) const;
+
+private:
+    std::vector<std::string> names_;
+    std::vector<std::string> pictures_;
+    std::filesystem::path trained_file_;
+};
+
+}  // namespace looknext

@@ -1,0 +1,218 @@
+#include "experiments/display/scene_builder.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "stimuli/picture.hpp"
+#include "stimuli/render.hpp"
+
+namespace looknext {
+namespace {
+
+Color read_color(const Section& section) {
+    const Color color = section.color("color", Appearance{}.color);
+    if (!section.has("brightness")) {
+        return color;
+    }
+    const std::optional<Color> scaled =
+        with_luminance_ratio(color, section.number("brightness", {0, 1000}));
+    if (!scaled) {
+        section.fail("brightness", "the screen cannot show the colour this bright");
+    }
+    return *scaled;
+}
+
+Appearance read_appearance(const Section& section, bool cut_out) {
+    Appearance look;
+    look.size_deg = section.number("size_deg", {0.01, 180}, look.size_deg);
+    look.orientation_deg = section.number("orientation_deg", any_angle, 0);
+    if (section.has("picture") || section.has("object")) {
+        look.shape = Shape::picture;
+        look.cut_out = section.flag("cut_out", cut_out);
+        look.picture = section.has("picture") ? read_picture(section, "picture") : "";
+        return look;
+    }
+    look.shape = static_cast<Shape>(section.choice("shape", shape_names(), 0));
+    if (look.shape == Shape::picture) {
+        section.fail("picture", "the shape \"picture\" needs the path of a picture file");
+    }
+    look.color = read_color(section);
+    look.stroke_deg = section.number("stroke_deg", {0, look.size_deg}, 0);
+    look.thickness_deg =
+        section.number("thickness_deg", {0, look.shape == Shape::area ? 180 : look.size_deg}, 0);
+    if (look.shape == Shape::gabor) {
+        look.cycles_per_deg = section.number("cycles_per_deg", {0, 100}, look.cycles_per_deg);
+        look.phase_deg = section.number("phase_deg", any_angle, 0);
+    }
+    return look;
+}
+
+void read_timing(const Section& section, Item& item) {
+    constexpr double hour_ms = 3.6e6;
+    item.onset_ms = section.number("onset_ms", {-hour_ms, hour_ms}, 0);
+    item.offset_ms = section.number("offset_ms", {-hour_ms, infinity}, infinity);
+    if (section.has("preview_color")) {
+        item.preview_color = section.color("preview_color");
+    }
+    if (item.offset_ms < item.onset_ms ||
+        (item.offset_ms == item.onset_ms && !item.preview_color)) {
+        section.fail("offset_ms",
+                     fmt::format("allowed: a time after the onset at {} ms", item.onset_ms));
+    }
+}
+
+bool lies_on(const Screen& screen, const Item& item) {
+    const PointDeg reach = item.look.shape == Shape::area ? PointDeg{} : half_extent(item.look);
+    return std::ranges::all_of(
+        std::array<PointDeg, 4>{{{reach.x, 0}, {-reach.x, 0}, {0, reach.y}, {0, -reach.y}}},
+        [&](PointDeg offset) { return screen.contains(item.position + offset); });
+}
+
+}  // namespace
+
+Keys item_keys() {
+    static constexpr std::array keys = std::to_array<std::string_view>(
+        {"shape",           "picture",       "object",        "size_deg",
+         "color",           "brightness",    "role",          "pertinence",
+         "orientation_deg", "stroke_deg",    "thickness_deg", "cycles_per_deg",
+         "phase_deg",       "cut_out",       "visible",       "onset_ms",
+         "offset_ms",       "preview_color", "jitter_deg",    "orientation_jitter_deg",
+         "size_jitter"});
+    return keys;
+}
+
+Keys position_keys() {
+    static constexpr std::array keys =
+        std::to_array<std::string_view>({"x_deg", "y_deg", "eccentricity_deg", "angle_deg"});
+    return keys;
+}
+
+PointDeg read_position(const Section& section) {
+    if (!section.has("eccentricity_deg") && !section.has("angle_deg")) {
+        return {section.number("x_deg", any_position, 0), section.number("y_deg", any_position, 0)};
+    }
+    for (const char* key : {"x_deg", "y_deg"}) {
+        if (section.has(key)) {
+            section.fail(
+                key,
+                "place an item by x_deg, y_deg or by eccentricity_deg, angle_deg, not by both");
+        }
+    }
+    const double eccentricity_deg = section.number("eccentricity_deg", any_distance);
+    return polar(eccentricity_deg, section.number("angle_deg", any_angle, 0));
+}
+
+std::string read_picture(const Section& section, std::string_view key) {
+    const std::filesystem::path file = section.path(key);
+    section.blame(key, [&] { load_picture(file); });
+    return file;
+}
+
+SceneBuilder::SceneBuilder(const Screen& screen, const ObjectSection& objects)
+    : objects_(objects), scene_{screen} {}
+
+ItemSpec SceneBuilder::read_item(const Section& section, Role standard_role) {
+    Scope& scope = section.scope();
+    const bool drawn_before = std::exchange(scope.drawn, false);
+    const std::optional<RandomStream> stream_before =
+        scope.random != nullptr ? std::optional(*scope.random) : std::nullopt;
+    ItemSpec spec;
+    spec.type = spec.item.look = read_appearance(section, section.has("object"));
+    if (scope.drawn) {
+        // The same draws again, so that each choice falls as it did.
+        *scope.random = *stream_before;
+        scope.central = true;
+        spec.type = read_appearance(section, spec.type.cut_out);
+        scope.central = false;
+    }
+    if (spec.type.shape == Shape::picture && spec.type.picture.empty()) {
+        choose_object(section, spec);
+    }
+    spec.item.role = static_cast<Role>(
+        section.choice("role", role_names(), static_cast<std::size_t>(standard_role)));
+    read_timing(section, spec.item);
+    spec.visible = section.flag("visible", true);
+    spec.pertinence = section.number("pertinence", {0, 1}, 1);
+    spec.jitter_deg = section.number("jitter_deg", any_distance, 0);
+    spec.orientation_jitter_deg = section.number("orientation_jitter_deg", {0, 180}, 0);
+    spec.size_jitter = section.number("size_jitter", {0, 0.9}, 0);
+    spec.drawn = scope.drawn;
+    scope.drawn = scope.drawn || drawn_before;
+    return spec;
+}
+
+void SceneBuilder::choose_object(const Section& section, ItemSpec& spec) {
+    const std::string name = section.text("object");
+    const std::size_t index = section.blame("object", [&] {
+        if (name != "random") {
+            return objects_.index_of(name);
+        }
+        if (objects_used_.size() >= objects_.size()) {
+            throw InputError(
+                "the display needs more different objects than the {} of [objects] folder",
+                objects_.size());
+        }
+        std::size_t drawn = section.scope().draw().below(objects_.size() - objects_used_.size());
+        for (const std::size_t used : objects_used_) {
+            drawn += used <= drawn ? 1 : 0;
+        }
+        return drawn;
+    });
+    objects_used_.insert(index);
+    spec.type.picture = spec.item.look.picture = objects_.picture(index);
+}
+
+void SceneBuilder::declare(const ItemSpec& spec) {
+    if (spec.type.shape == Shape::area) {
+        return;
+    }
+    if (std::ranges::find(types_, spec.type) == types_.end()) {
+        types_.push_back(spec.type);
+    }
+    if (spec.item.role == Role::target) {
+        const auto known = std::ranges::find(scene_.sought, spec.type, &SoughtObject::look);
+        if (known == scene_.sought.end()) {
+            scene_.sought.push_back({spec.type, spec.pertinence});
+        } else {
+            known->pertinence = std::max(known->pertinence, spec.pertinence);
+        }
+    }
+}
+
+void SceneBuilder::place(const ItemSpec& spec, PointDeg position, const Section& origin) {
+    if (++placed_ > max_items) {
+        origin.fail("", fmt::format("more than the limit of {} items", max_items));
+    }
+    declare(spec);
+    if (!spec.visible) {
+        return;
+    }
+    const auto jitter = [&](double reach) {
+        return reach == 0
+                   ? 0
+                   : origin.blame("", [&] { return origin.scope().draw().uniform(-reach, reach); });
+    };
+    Item item = spec.item;
+    item.number = placed_;
+    item.position = position + PointDeg{jitter(spec.jitter_deg), jitter(spec.jitter_deg)};
+    item.look.orientation_deg += jitter(spec.orientation_jitter_deg);
+    const double scale = 1 + jitter(spec.size_jitter);
+    item.look.size_deg *= scale;
+    item.look.thickness_deg *= scale;
+    if (!lies_on(scene_.screen, item)) {
+        const PointDeg edge = scene_.screen.half_extent();
+        origin.fail(
+            "",
+            fmt::format(
+                "item {}, {:.3g} deg wide at x = {:.2f}, y = {:.2f} deg, lies partly or wholly off "
+                "the screen, which reaches {:.2f} deg to each side and {:.2f} deg up and down",
+                item.number, item.look.size_deg, item.position.x, item.position.y, edge.x, edge.y));
+    }
+    scene_.items.push_back(std::move(item));
+}
+
+Display SceneBuilder::finish(bool drawn) {
+    return {std::make_shared<const Scene>(std::move(scene_)), std::move(types_), drawn};
+}
+
+}  // namespace looknext

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "experiments/display/display.hpp"
+
+namespace looknext {
+
+inline constexpr Range any_angle{-3600, 3600};
+inline constexpr Range any_position{-180, 180};
+inline constexpr Range any_distance{0, 180};
+
+/// The keys of an item's table: what it looks like and when, and where it is.
+Keys item_keys();
+Keys position_keys();
+
+/// What a table says about an item, apart from its place.
+struct ItemSpec {
+    Item item;
+    /// Its look with every continuous draw at its centre.
+    Appearance type;
+    bool visible = true;
+    double pertinence = 1;
+    double jitter_deg = 0;
+    double orientation_jitter_deg = 0;
+    double size_jitter = 0;
+    /// Whether reading it drew anything, so that another instance may differ.
+    bool drawn = false;
+};
+
+/// By `x_deg, y_deg` or by `eccentricity_deg, angle_deg`.
+PointDeg read_position(const Section& section);
+/// A key's picture file, once it has proved readable.
+std::string read_picture(const Section& section, std::string_view key);
+
+/// Collects the items of one trial's display.
+class SceneBuilder {
+public:
+    SceneBuilder(const Screen& screen, const ObjectSection& objects);
+
+    ItemSpec read_item(const Section& section, Role standard_role);
+    /// Makes an item's type known, and sought if it is a target.
+    void declare(const ItemSpec& spec);
+    /// Declares the item and, if it is visible, puts one jittered instance of it on the screen. A
+    /// fault is reported against `origin`.
+    void place(const ItemSpec& spec, PointDeg position, const Section& origin);
+
+    Scene& scene() { return scene_; }
+    Display finish(bool drawn);
+
+private:
+    void choose_object(const Section& section, ItemSpec& spec);
+
+    const ObjectSection& objects_;
+    Scene scene_;
+    std::vector<Appearance> types_;
+    std::set<std::size_t> objects_used_;
+    int placed_ = 0;
+};
+
+/// The paradigms. Each first refuses the keys of [display] that are neither its own nor `common`.
+void add_pair(const Section& display, Keys common, SceneBuilder& builder);
+void add_eccentricity(const Section& display, Keys common, SceneBuilder& builder);
+void add_array(const Section& display, Keys common, SceneBuilder& builder);
+
+}  // namespace looknext

@@ -1,0 +1,131 @@
+#include "experiments/display_source.hpp"
+
+#include <algorithm>
+
+#include "experiments/display/display.hpp"
+#include "experiments/run/sections.hpp"
+
+namespace looknext {
+namespace {
+
+bool same_value(const Node& a, const Node& b) {
+    return a.text() == b.text() || (numeric_value(a) && numeric_value(a) == numeric_value(b));
+}
+
+class RecordedDisplays {
+public:
+    RecordedDisplays(const std::string& file_or_name, const std::vector<std::string>& settings)
+        : experiment(load_experiment(file_or_name, settings)),
+          displays(experiment),
+          plan(crossed_design(experiment)),
+          cells_(plan->examples()),
+          source_(keep_source({"the imported trial", experiment.root.source->folder, true})) {
+        // A variable that is worked out from others is not needed, but those others are.
+        needed = displays.variables_used();
+        const Node* derived = experiment.root.find("variables");
+        for (std::size_t i = 0; derived != nullptr && i < needed.size(); ++i) {
+            if (const Node* formula = derived->find(needed[i])) {
+                std::ranges::copy_if(
+                    names_used(*formula), std::back_inserter(needed),
+                    [&](const std::string& name) { return std::ranges::count(needed, name) == 0; });
+            }
+        }
+        keys_ = needed;
+        keys_.insert(keys_.end(), plan->conditions.begin(), plan->conditions.end());
+    }
+
+    std::shared_ptr<const Scene> scene(const std::map<std::string, std::string>& values) const {
+        Variables variables;
+        for (const auto& [name, text] : values) {
+            variables.push_back({name, cell_value(text, source_, 0)});
+        }
+        return scenes_.get(fingerprint(variables, keys_), [&] {
+            complete(variables);
+            Scope scope{variables};
+            return displays.read(scope).scene;
+        });
+    }
+
+    Experiment experiment;
+    Displays displays;
+    std::unique_ptr<TrialPlan> plan;
+    std::vector<std::string> needed;
+
+private:
+    /// The one value that a factor has in the cells that agree with the trial, or else in all.
+    const Node* implied(const std::string& name, const Variables& given) const {
+        const auto agrees = [&](const PlannedTrial& cell) {
+            return std::ranges::all_of(given, [&](const Node::Entry& known) {
+                return std::ranges::count(plan->conditions, known.key) == 0 ||
+                       same_value(Scope{cell.variables}.variable(known.key), known.node);
+            });
+        };
+        const bool any_agrees = std::ranges::any_of(cells_, agrees);
+        const Node* only = nullptr;
+        for (const PlannedTrial& cell : cells_) {
+            if (!any_agrees || agrees(cell)) {
+                const Node& value = Scope{cell.variables}.variable(name);
+                if (only != nullptr && to_json(*only) != to_json(value)) {
+                    return nullptr;
+                }
+                only = &value;
+            }
+        }
+        return only;
+    }
+
+    void complete(Variables& variables) const {
+        const Variables given = variables;
+        const Node* derived = experiment.root.find("variables");
+        for (const Node::Entry& factor : cells_[0].variables) {
+            const std::string& name = factor.key;
+            if (std::ranges::count(given, name, &Node::Entry::key) > 0 ||
+                std::ranges::count(needed, name) == 0) {
+                continue;
+            }
+            if (derived != nullptr && derived->find(name) != nullptr) {
+                variables.push_back(derived_variable(experiment, name, variables, nullptr));
+            } else if (const Node* value = implied(name, given)) {
+                variables.push_back({name, *value});
+            } else {
+                throw InputError(
+                    "{}: the display depends on '{}', which the trials lack; give it one value for "
+                    "all with "
+                    "--set factors.{}=VALUE, or map a column to it",
+                    experiment.name, name, name);
+            }
+        }
+    }
+
+    std::vector<PlannedTrial> cells_;
+    const Source* source_;
+    std::vector<std::string> keys_;
+    Memo<std::string, std::shared_ptr<const Scene>> scenes_{100'000};
+};
+
+}  // namespace
+
+DisplaySource display_source(const std::string& file_or_name,
+                             const std::vector<std::string>& settings) {
+    const auto recorded = std::make_shared<const RecordedDisplays>(file_or_name, settings);
+    const Experiment& experiment = recorded->experiment;
+    RunInfo info{.name = experiment.name,
+                 .simulated = false,
+                 .factors = recorded->plan->factors,
+                 .conditions = recorded->plan->conditions,
+                 .experiment_json = to_json(experiment.root),
+                 .input_hashes = experiment.input_hashes};
+    info.screen = recorded->displays.of(recorded->plan->trial(0))->scene->screen;
+    const Variables none;
+    Scope scope{none};
+    read_analysis(experiment.section(scope), Factors::own, info);
+    // What the file says of its virtual subjects does not hold for people.
+    for (FigurePlan& figure : info.report.figures) {
+        figure.status = figure.caption = "";
+    }
+    return {info, recorded->needed, [recorded](const std::map<std::string, std::string>& values) {
+                return recorded->scene(values);
+            }};
+}
+
+}  // namespace looknext

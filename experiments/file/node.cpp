@@ -1,0 +1,119 @@
+#include "experiments/file/node.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <deque>
+#include <mutex>
+
+#include "core/error.hpp"
+#include "core/text.hpp"
+
+namespace looknext {
+namespace {
+
+Node typed_value(std::string_view text, const Source* source) {
+    try {
+        Node value = parse_toml(fmt::format("value = {}", text), source).at("value");
+        value.line = 0;
+        return value;
+    } catch (const InputError&) {
+        if (text.starts_with('[') || text.starts_with('{')) {
+            throw;
+        }
+        return {std::string(text), source};
+    }
+}
+
+}  // namespace
+
+const Source* keep_source(const Source& source) {
+    static std::mutex mutex;
+    static std::deque<Source> kept;
+    const std::scoped_lock lock(mutex);
+    return &kept.emplace_back(source);
+}
+
+const Node* Node::find(std::string_view key) const {
+    if (const Table* table = as<Table>()) {
+        for (const Entry& entry : *table) {
+            if (entry.key == key) {
+                return &entry.node;
+            }
+        }
+    }
+    return nullptr;
+}
+
+Node& Node::at(std::string_view key) {
+    auto* table = std::get_if<Table>(&value);
+    if (table == nullptr) {
+        throw InputError("{}: {} is not a table, so it has no key '{}'", place(), quoted(), key);
+    }
+    const auto found = std::ranges::find(*table, key, &Entry::key);
+    return found != table->end()
+               ? found->node
+               : table->emplace_back(Entry{std::string(key), {Table{}, source}}).node;
+}
+
+void Node::erase(std::string_view key) {
+    if (auto* table = std::get_if<Table>(&value)) {
+        std::erase_if(*table, [&](const Entry& entry) { return entry.key == key; });
+    }
+}
+
+std::string Node::place() const {
+    const std::string name = source != nullptr ? source->name : "default";
+    return line > 0 && !name.starts_with("--") ? fmt::format("{}:{}", name, line) : name;
+}
+
+std::string Node::text() const {
+    if (const auto* flag = as<bool>()) {
+        return *flag ? "true" : "false";
+    }
+    if (const auto* number = as<double>()) {
+        return format_number(*number);
+    }
+    return as<std::string>() != nullptr ? *as<std::string>() : "";
+}
+
+std::string Node::quoted() const {
+    if (!is_scalar()) {
+        return as<List>() != nullptr ? "[...]" : "{...}";
+    }
+    constexpr std::size_t longest = 200;
+    return as<bool>() != nullptr || as<double>() != nullptr ? text()
+                                                            : '"' + text().substr(0, longest) + '"';
+}
+
+void apply_setting(Node& root, std::string_view setting) {
+    const std::size_t equals = setting.find('=');
+    const std::vector<std::string> path = split(trim(setting.substr(0, equals)), '.');
+    if (equals == std::string_view::npos || path.size() > max_nesting ||
+        std::ranges::count(path, "") > 0) {
+        throw InputError("--set {}: allowed: KEY=VALUE, such as observer.f_map=32", setting);
+    }
+    const Source* source =
+        keep_source({fmt::format("--set {}", setting), std::filesystem::current_path()});
+    Node* node = &root;
+    for (const std::string& key : path) {
+        if (auto* list = std::get_if<Node::List>(&node->value)) {
+            const double position = parse_number(key).value_or(0);
+            if (position < 1 || position > static_cast<double>(list->size()) ||
+                position != std::floor(position)) {
+                throw InputError("{}: '{}' picks from a list; allowed: 1 to {}", source->name, key,
+                                 list->size());
+            }
+            node = &(*list)[static_cast<std::size_t>(position) - 1];
+        } else if (node->is_scalar()) {
+            throw InputError("{}: {} is a single value, so it has no key '{}'", source->name,
+                             node->quoted(), key);
+        } else {
+            const bool fresh = node->find(key) == nullptr;
+            node = &node->at(key);
+            node->source = fresh ? source : node->source;
+        }
+    }
+    *node = typed_value(trim(setting.substr(equals + 1)), source);
+}
+
+}  // namespace looknext

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace looknext {
+
+/// Where values came from, for messages and for relative paths.
+struct Source {
+    std::string name;
+    std::filesystem::path folder;
+    /// The cells of a user's table are never expressions.
+    bool literal = false;
+};
+
+/// An equal Source that lasts as long as the program.
+const Source* keep_source(const Source& source);
+
+/// A value of an experiment file or a parameter file, and its place there.
+struct Node {
+    struct Entry;
+    using List = std::vector<Node>;
+    using Table = std::vector<Entry>;  ///< in the file's order
+
+    /// An empty cell has no value.
+    std::variant<std::monostate, bool, double, std::string, List, Table> value;
+    const Source* source = nullptr;
+    std::size_t line = 0;
+
+    template <class Type>
+    const Type* as() const {
+        return std::get_if<Type>(&value);
+    }
+    bool is_scalar() const { return as<List>() == nullptr && as<Table>() == nullptr; }
+
+    /// Null if this is no table or lacks the key.
+    const Node* find(std::string_view key) const;
+    /// The value of a table's key, which is added as an empty table if it is not there.
+    Node& at(std::string_view key);
+    void erase(std::string_view key);
+
+    /// "FILE:LINE"
+    std::string place() const;
+    /// A scalar as it stands in a results table.
+    std::string text() const;
+    /// As a message quotes it.
+    std::string quoted() const;
+};
+
+struct Node::Entry {
+    std::string key;
+    Node node;
+};
+
+/// Nesting deeper than this is refused.
+inline constexpr int max_nesting = 16;
+
+/// The text of an experiment or parameter file of at most 16 MB, as UTF-8.
+std::string read_toml_text(const std::filesystem::path& file);
+Node parse_toml(std::string_view text, const Source* source);
+Node parse_json(std::string_view text, const Source* source);
+std::string to_json(const Node& node);
+
+/// Applies a typed `KEY=VALUE`. The key is a dotted path, in which a number picks an element of a
+/// list, from 1. The value is TOML, or else text.
+void apply_setting(Node& root, std::string_view setting);
+
+}  // namespace looknext

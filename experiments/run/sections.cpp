@@ -1,0 +1,164 @@
+#include "experiments/run/sections.hpp"
+
+#include <algorithm>
+
+#include "analysis/measures/hits.hpp"
+#include "analysis/measures/measures.hpp"
+#include "experiments/display/display.hpp"
+
+namespace looknext {
+namespace {
+
+constexpr Range any_number{-1e12, 1e12};
+
+void read_rules(const Section& measures, MeasureRules& rules) {
+    measures.allow(
+        {"by", "min_amplitude_deg", "hit_radius_deg", "hit_angle_deg", "latency_quantiles"});
+    rules.min_amplitude_deg =
+        measures.number("min_amplitude_deg", {0, 90}, rules.min_amplitude_deg);
+    if (measures.has("hit_radius_deg")) {
+        rules.hit_radius_deg = measures.number("hit_radius_deg", {0, 90});
+    }
+    rules.hit_angle_deg = measures.number("hit_angle_deg", {0, 180}, rules.hit_angle_deg);
+    rules.latency_quantiles =
+        static_cast<int>(measures.integer("latency_quantiles", {1, 20}, rules.latency_quantiles));
+}
+
+std::string text_or_empty(const Section& section, std::string_view key) {
+    return section.has(key) ? section.value(key)->text() : "";
+}
+
+std::string word_or_empty(const Section& section, std::string_view key,
+                          const std::vector<std::string>& words) {
+    return section.has(key) ? words[section.choice(key, words)] : "";
+}
+
+ReferenceCurve read_reference(const Section& curve) {
+    curve.allow({"label", "source", "series", "x", "mean", "sem"});
+    ReferenceCurve reference{curve.has("label") ? curve.text("label") : "people",
+                             text_or_empty(curve, "source"),
+                             text_or_empty(curve, "series"),
+                             curve.numbers("x", any_number),
+                             curve.numbers("mean", any_number),
+                             curve.numbers("sem", {0, any_number.most})};
+    if (reference.mean.size() != reference.x.size() ||
+        (!reference.sem.empty() && reference.sem.size() != reference.x.size())) {
+        curve.fail(
+            reference.mean.size() != reference.x.size() ? "mean" : "sem",
+            fmt::format("allowed: one number for each of the {} values of x", reference.x.size()));
+    }
+    return reference;
+}
+
+class FactorCheck {
+public:
+    FactorCheck(Factors origin, const std::vector<std::string>& factors)
+        : origin_(origin), factors_(factors) {}
+
+    bool operator()(const Section& section, std::string_view key, const std::string& name,
+                    bool or_axis = false) const {
+        std::vector<std::string> allowed = factors_;
+        if (or_axis) {
+            allowed.insert(allowed.end(),
+                           {"latency_quantile", "fixations", "objects_fixated", "ring_step"});
+        }
+        const bool known = name.empty() || std::ranges::count(allowed, name) > 0;
+        if (!known && origin_ == Factors::own) {
+            section.fail(
+                key, fmt::format("no factor is named '{}'; {}", name, suggestion(name, allowed)));
+        }
+        return known;
+    }
+
+private:
+    Factors origin_;
+    const std::vector<std::string>& factors_;
+};
+
+std::optional<FigurePlan> read_figure(const Section& section, const FactorCheck& is_factor) {
+    section.allow(
+        {"title", "measure", "x", "by", "where", "status", "expect", "caption", "people"});
+    FigurePlan figure{text_or_empty(section, "title"),
+                      measure_names()[section.choice("measure", measure_names())],
+                      section.text("x"), text_or_empty(section, "by")};
+    figure.status = word_or_empty(section, "status", {"fitted", "predicted"});
+    figure.expect = word_or_empty(section, "expect", {"rises", "falls"});
+    figure.caption = text_or_empty(section, "caption");
+    const Section where = section.section("where");
+    for (const Node::Entry& entry : where.entries()) {
+        if (is_factor(where, entry.key, entry.key)) {
+            figure.where[entry.key] = entry.node.text();
+        }
+    }
+    std::ranges::transform(section.sections("people"), std::back_inserter(figure.references),
+                           read_reference);
+    const bool complete =
+        is_factor(section, "x", figure.x, true) && is_factor(section, "by", figure.by, true);
+    return complete ? std::optional(std::move(figure)) : std::nullopt;
+}
+
+}  // namespace
+
+TrialRules read_trial_rules(const Section& trial, const std::shared_ptr<const Scene>& scene,
+                            const MeasureRules& rules) {
+    trial.allow({"max_saccades", "time_limit_ms", "stop_at_target", "start_x_deg", "start_y_deg",
+                 "final_fixation_ms"});
+    constexpr Range saccade_count{1, 10'000};
+    constexpr double hour_ms = 3.6e6;
+    TrialRules result{read_start(trial)};
+    const Variables& variables = trial.scope().variables;
+    const auto limit = std::ranges::find(variables, "max_saccades", &Node::Entry::key);
+    if (limit != variables.end() && !trial.has("max_saccades")) {
+        const Node row{Node::Table{*limit}};
+        Scope plain{variables};
+        result.max_saccades = static_cast<int>(
+            Section(row, "", plain).integer("max_saccades", saccade_count, result.max_saccades));
+    } else {
+        result.max_saccades =
+            static_cast<int>(trial.integer("max_saccades", saccade_count, result.max_saccades));
+    }
+    result.time_limit_ms = trial.number("time_limit_ms", {1, hour_ms}, result.time_limit_ms);
+    result.final_fixation_ms =
+        trial.number("final_fixation_ms", {1, hour_ms}, result.final_fixation_ms);
+    if (!scene->screen.contains(result.start)) {
+        trial.fail(trial.has("start_x_deg") ? "start_x_deg" : "start_y_deg",
+                   "the start lies off the screen");
+    }
+    if (trial.flag("stop_at_target", false)) {
+        result.stop_at = [scene, rules](PointDeg gaze) {
+            const Item* item = item_at(*scene, gaze, rules);
+            return item != nullptr && item->role == Role::target;
+        };
+    }
+    return result;
+}
+
+void read_analysis(const Section& root, Factors factors, RunInfo& info) {
+    const FactorCheck is_factor(factors, info.factors);
+    const Section measures = root.section("measures");
+    read_rules(measures, info.rules);
+    if (measures.has("by")) {
+        info.conditions = measures.texts("by");
+        std::erase_if(info.conditions,
+                      [&](const std::string& name) { return !is_factor(measures, "by", name); });
+    }
+    const Section report = root.section("report").allow({"title", "figures", "compare_with"});
+    info.report.title = text_or_empty(report, "title");
+    for (const Section& section : report.sections("figures")) {
+        if (std::optional<FigurePlan> figure = read_figure(section, is_factor)) {
+            info.report.figures.push_back(std::move(*figure));
+        }
+    }
+    read_companions(root);
+}
+
+std::vector<std::string> read_companions(const Section& root) {
+    const Section report = root.section("report");
+    std::vector<std::string> names = report.texts("compare_with");
+    for (const std::string& name : names) {
+        report.blame("compare_with", [&] { find_observer(name); });
+    }
+    return names;
+}
+
+}  // namespace looknext

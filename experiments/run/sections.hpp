@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/results/run_info.hpp"
+#include "experiments/file/section.hpp"
+#include "sim/trial_loop.hpp"
+
+/// The tables of an experiment file that say how trials end and how they are analysed.
+namespace looknext {
+
+/// [trial]. `max_saccades` falls back on a variable of that name, as people's trials may have.
+TrialRules read_trial_rules(const Section& trial, const std::shared_ptr<const Scene>& scene,
+                            const MeasureRules& rules);
+
+/// Whether `RunInfo::factors` are the experiment's own, or those of trials recorded elsewhere.
+enum class Factors { own, recorded };
+
+/// [measures] into `info.rules` and `info.conditions`, and [report] into `info.report`. To name an
+/// unknown factor is an error, but recorded trials just lose the figures that they cannot fill.
+void read_analysis(const Section& root, Factors factors, RunInfo& info);
+
+/// The observers that [report] asks to be drawn beside the experiment's own.
+std::vector<std::string> read_companions(const Section& root);
+
+}  // namespace looknext

@@ -7,6 +7,7 @@ std::vector<Option> experiment_options(std::vector<Option> more) {
         more.begin(),
         {{"set", "KEY=VALUE", "override a key of the experiment file, such as observer.f_map=32",
           true},
+         {"parameters", "FILE", "draw the subjects from this parameter file, as `fit` writes it"},
          {"subjects", "N", "the number of virtual subjects"},
          {"seed", "N", "the seed of every random draw"},
          {"trials-from", "DIR", "repeat the trials and start positions of a results folder"}});
@@ -21,6 +22,10 @@ RunRequest run_request(const Arguments& arguments) {
     }
     if (request.experiment.empty() && request.trials_from.empty()) {
         throw InputError("name an experiment file or a bundled study; `looknext list` shows those");
+    }
+    if (arguments.has("parameters")) {
+        request.settings.push_back("observer.parameters=" +
+                                   to_json({arguments.text("parameters")}));
     }
     if (arguments.has("subjects")) {
         request.subjects = arguments.integer("subjects", 1, max_subjects);

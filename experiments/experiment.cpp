@@ -44,10 +44,10 @@ Experiment load_experiment(const std::string& file_or_name,
     add_standing_tables(experiment.root);
     const Variables none;
     Scope scope{none};
-    experiment.section(scope).allow({"seed", "subjects", "repeats", "conditions", "weight",
-                                     "blocks", "between", "shuffle", "screen", "factors",
-                                     "variables", "display", "fixation", "task", "objects", "trial",
-                                     "observer", "measures", "report"});
+    experiment.section(scope).allow({"seed",      "subjects", "repeats",  "conditions", "weight",
+                                     "blocks",    "between",  "shuffle",  "screen",     "factors",
+                                     "variables", "display",  "fixation", "task",       "objects",
+                                     "trial",     "observer", "measures", "report",     "fit"});
     return experiment;
 }
 

@@ -73,6 +73,9 @@ struct Situation {
     std::span<const Visit> history;
     /// Half the width and height of the screen.
     PointDeg half_extent;
+    /// A subject notices when its view is limited to a window about the gaze, or has a hole.
+    double window_radius_deg = infinity;
+    double scotoma_radius_deg = 0;
 };
 
 /// One Gaussian of the inhibition-of-return map. The semi-axes are its standard deviations.

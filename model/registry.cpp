@@ -4,6 +4,7 @@
 #include "core/error.hpp"
 #include "model/observer.hpp"
 #include "model/observers/random.hpp"
+#include "model/observers/timed.hpp"
 #include "model/observers/tva2011.hpp"
 
 namespace looknext {
@@ -12,6 +13,7 @@ namespace {
 // A list, because references to its elements outlast later additions.
 std::list<ObserverKind>& registry() {
     static std::list<ObserverKind> kinds{
+        timed_observer(),
         tva2011_observer(),
         random_observer(),
     };

@@ -32,7 +32,10 @@ public:
     void see_until(double time_ms);
 
     const Observer& observer() const { return *subject_.observer; }
-    Situation situation() const { return {seen_, history_, half_extent_}; }
+    Situation situation() const {
+        return {seen_, history_, half_extent_, scene_->mask.window_radius_deg,
+                scene_->mask.scotoma_radius_deg};
+    }
 
 private:
     std::shared_ptr<const Percept> perceive(std::size_t frame);

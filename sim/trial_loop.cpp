@@ -35,9 +35,7 @@ Decision decide(Sight& sight, double now_ms, double limit_ms, RandomStream& rand
         RandomStream draws = random;
         const Decision decision =
             draw_decision(sight.observer().next_saccade(sight.situation()), draws);
-        const bool waiting = !decision.saccade && decision.outcome != Outcome::found &&
-                             (decision.outcome == Outcome::no_candidate ||
-                              sight.situation().seen.back().percept->objects.empty());
+        const bool waiting = !decision.saccade && decision.outcome == Outcome::no_candidate;
         if (sight.next_change_ms() >=
             std::min(limit_ms, waiting ? infinity : now_ms + decision.latency_ms)) {
             random = draws;

@@ -185,7 +185,11 @@ Node::Entry derived_variable(const Experiment& experiment, const std::string& na
     const Node* picked = section.value(name);
     Node value = picked != nullptr ? *picked : Node{{}, written.source, written.line};
     if (picked == &written && written.as<std::string>() != nullptr) {
-        value.value = section.number(name, {-infinity, infinity});
+        const double number = section.blame(name, [&] { return scope.evaluate(written.text()); });
+        value.value = number;
+        if (std::isnan(number)) {
+            value.value = std::monostate{};
+        }
     } else if (!value.is_scalar()) {
         section.fail(
             name,

@@ -86,7 +86,9 @@ private:
             display_.fail("set_size",
                           fmt::format("the counts add up to only {} items", items.size()));
         }
-        draw(display_).shuffle(sharing);
+        if (sharing.size() > 1) {
+            draw(display_).shuffle(sharing);
+        }
         for (std::size_t left = sharing.size(); left > 0; --left) {
             add_instances(sharing[left - 1], (set_size_ - items.size()) / left);
         }
@@ -130,7 +132,13 @@ std::vector<PointDeg> dealt(const Section& display, std::vector<PointDeg> places
                                  ? display.number("min_eccentricity_deg", any_distance)
                                  : 0;
     std::erase_if(places, [&](PointDeg place) { return length_deg(place) < least_deg; });
-    draw(display).shuffle(places);
+    // Like items that fill every place need no chance, and such a display is the same each time.
+    const std::span dealt_items = std::span(search.items).subspan(reserved ? 1 : 0);
+    if (places.size() != dealt_items.size() ||
+        std::ranges::any_of(
+            dealt_items, [&](const ItemSpec& spec) { return spec.item != dealt_items[0].item; })) {
+        draw(display).shuffle(places);
+    }
     if (reserved) {
         places.insert(places.begin(), *reserved);
     }

@@ -136,10 +136,10 @@ Display Displays::read(Scope& scope) const {
     if (!root.has("display")) {
         root.fail("display", "the table [display] is needed, to say what is shown");
     }
-    add_display(root.section("display"), builder);
     for (const Section& target : root.section("task").allow({"targets"}).sections("targets")) {
-        builder.declare(builder.read_item(target.allow({}, item_keys()), Role::target));
+        builder.name_target(builder.read_item(target.allow({}, item_keys()), Role::target));
     }
+    add_display(root.section("display"), builder);
     if (root.has("fixation")) {
         Scope undrawn{scope.variables, nullptr, scope.defaults};
         add_fixation_point(root.section("fixation"),

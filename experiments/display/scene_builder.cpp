@@ -128,11 +128,15 @@ ItemSpec SceneBuilder::read_item(const Section& section, Role standard_role) {
     if (spec.type.shape == Shape::picture && spec.type.picture.empty()) {
         choose_object(section, spec);
     }
+    if (standard_role == Role::distractor && std::ranges::count(named_targets_, spec.type) > 0) {
+        standard_role = Role::target;
+    }
     spec.item.role = static_cast<Role>(
         section.choice("role", role_names(), static_cast<std::size_t>(standard_role)));
     read_timing(section, spec.item);
     spec.visible = section.flag("visible", true);
-    spec.pertinence = section.number("pertinence", {0, 1}, 1);
+    const bool named = std::ranges::count(named_targets_, spec.type) > 0;
+    spec.pertinence = section.number("pertinence", {0, 1}, named ? 0 : 1);  // the task's own holds
     spec.jitter_deg = section.number("jitter_deg", any_distance, 0);
     spec.orientation_jitter_deg = section.number("orientation_jitter_deg", {0, 180}, 0);
     spec.size_jitter = section.number("size_jitter", {0, 0.9}, 0);
@@ -177,6 +181,11 @@ void SceneBuilder::declare(const ItemSpec& spec) {
             known->pertinence = std::max(known->pertinence, spec.pertinence);
         }
     }
+}
+
+void SceneBuilder::name_target(const ItemSpec& spec) {
+    named_targets_.push_back(spec.type);
+    declare(spec);
 }
 
 void SceneBuilder::place(const ItemSpec& spec, PointDeg position, const Section& origin) {

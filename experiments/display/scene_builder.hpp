@@ -42,6 +42,8 @@ public:
     ItemSpec read_item(const Section& section, Role standard_role);
     /// Makes an item's type known, and sought if it is a target.
     void declare(const ItemSpec& spec);
+    /// Declares a target of [task]. Later items that look like it are targets by default.
+    void name_target(const ItemSpec& spec);
     /// Declares the item and, if it is visible, puts one jittered instance of it on the screen. A
     /// fault is reported against `origin`.
     void place(const ItemSpec& spec, PointDeg position, const Section& origin);
@@ -55,6 +57,7 @@ private:
     const ObjectSection& objects_;
     Scene scene_;
     std::vector<Appearance> types_;
+    std::vector<Appearance> named_targets_;
     std::set<std::size_t> objects_used_;
     int placed_ = 0;
 };

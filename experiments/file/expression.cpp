@@ -66,6 +66,8 @@ public:
                 input.value = (node.text() == *input.word) == input.equal ? 1 : 0;
             } else if (const std::optional<double> number = numeric_value(node)) {
                 input.value = *number;
+            } else if (node.as<std::monostate>() != nullptr) {
+                input.value = std::numeric_limits<double>::quiet_NaN();  // empty gives empty
             } else {
                 throw InputError("${} is {} ({}), which is not a number", input.name, node.quoted(),
                                  node.place());

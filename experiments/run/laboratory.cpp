@@ -19,6 +19,12 @@ Experiment load(const RunRequest& request) {
         experiment.root.at("subjects") = {static_cast<double>(*request.subjects),
                                           keep_source({"--subjects"})};
     }
+    // Subjects who stand in for people, one for one, take those people's fitted values.
+    if (Node& observer = experiment.root.at("observer"); !request.trials_from.empty() &&
+                                                         !request.subjects &&
+                                                         observer.find("individuals") == nullptr) {
+        observer.at("individuals").value = true;
+    }
     if (request.without_parameter_file) {
         experiment.root.at("observer").erase("parameters");
     }

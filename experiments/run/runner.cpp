@@ -56,14 +56,15 @@ void write_trials(const Laboratory& lab, TrialRange range, const fs::path& folde
 
 // A companion shows how another observer behaves on the same displays, for which a few subjects
 // are enough.
-RunRequest companion_request(RunRequest request, const Laboratory& lab, const std::string& model) {
+RunRequest companion_request(RunRequest request, const Laboratory& lab, const Section& report,
+                             const std::string& model) {
     constexpr std::size_t most_subjects = 10;
-    request.settings.insert(request.settings.end(), {fmt::format("observer.model=\"{}\"", model),
-                                                     "report.compare_with=[]"});
+    request.subjects.reset();
+    request.settings.push_back(
+        fmt::format("subjects={}", std::min(lab.plan().subjects, most_subjects)));
+    std::ranges::copy(report.texts("compare_settings"), std::back_inserter(request.settings));
+    request.settings.push_back(fmt::format("observer.model=\"{}\"", model));
     request.without_parameter_file = true;
-    if (lab.plan().subjects > most_subjects) {
-        request.subjects = most_subjects;
-    }
     return request;
 }
 
@@ -75,10 +76,11 @@ RunResult run_experiment(const RunRequest& request, const RunOutput& output) {
     const Variables none;
     Scope scope{none};
     std::vector<std::unique_ptr<Laboratory>> companions;
-    for (const std::string& model : read_companions(lab.experiment().section(scope))) {
+    const Section root = lab.experiment().section(scope);
+    for (const std::string& model : read_companions(root)) {
         if (model != lab.info().source && output.only.empty()) {
-            companions.push_back(
-                std::make_unique<Laboratory>(companion_request(request, lab, model)));
+            companions.push_back(std::make_unique<Laboratory>(
+                companion_request(request, lab, root.section("report"), model)));
             companions.back()->brief_observers();
         }
     }

@@ -142,7 +142,8 @@ void read_analysis(const Section& root, Factors factors, RunInfo& info) {
         std::erase_if(info.conditions,
                       [&](const std::string& name) { return !is_factor(measures, "by", name); });
     }
-    const Section report = root.section("report").allow({"title", "figures", "compare_with"});
+    const Section report =
+        root.section("report").allow({"title", "figures", "compare_with", "compare_settings"});
     info.report.title = text_or_empty(report, "title");
     for (const Section& section : report.sections("figures")) {
         if (std::optional<FigurePlan> figure = read_figure(section, is_factor)) {

@@ -103,7 +103,7 @@ void read_parameter_file(std::string_view text, const Source& source, Population
     if (file.integer("format_version", {1, 1e6}) > parameter_file_version) {
         file.fail("format_version", "this file needs a later release of looknext");
     }
-    file.allow({"format_version", "model", "fitted_on", "mean", "spread", "subjects"});
+    file.allow({"format_version", "model", "fitted_on", "mean", "spread", "subjects", "fit"});
     if (file.text("model") != population.kind->name) {
         file.fail("model",
                   fmt::format("the experiment's observer is {}; set observer.model to match",
@@ -203,10 +203,13 @@ Population read_population(const Section& observer) {
         read_parameter_file(text, {file.string(), file.parent_path()}, population);
         population.input_files.push_back(file);
     }
-    read_means(observer, {"model", "parameters", "spread", "subjects_differ"}, population);
+    read_means(observer, {"model", "parameters", "spread", "subjects_differ", "individuals"},
+               population);
     read_spreads(observer.section("spread"), population);
     if (!observer.flag("subjects_differ", true)) {
         population.spread.clear();
+    }
+    if (!observer.flag("individuals", false)) {
         population.individuals.clear();
     }
     for (const Parameter& parameter : population.kind->parameters) {

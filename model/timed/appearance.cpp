@@ -1,0 +1,78 @@
+#include "model/timed/appearance.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace looknext::timed {
+namespace {
+
+// How much two views of one object differ, along each dimension.
+constexpr PerDimension noise{0.02F, 0.02F, 0.15F, 0.04F, 0.08F, 0.12F, 0.02F, 0.04F};
+// A difference that makes an object stand out from its neighbours. Shape alone does not.
+constexpr PerDimension striking{0.04F, 0.15F, 1.0F, 0.5F, 0.6F, 1e3F, 0.15F, 1e3F};
+
+float distance(std::span<const float> a, std::span<const float> b) {
+    float sum = 0;
+    for (std::size_t i = 0; i < a.size(); ++i) {
+        sum += (a[i] - b[i]) * (a[i] - b[i]);
+    }
+    return std::sqrt(sum);
+}
+
+float dissimilarity(const ProtoObject& a, const ProtoObject& b) {
+    const PerDimension apart = differences(a, b);
+    float sum = 0;
+    for (int d = 0; d < dimension::count; ++d) {
+        sum += apart[d] * apart[d] / (striking[d] * striking[d]);
+    }
+    return sum / (1 + sum);
+}
+
+}  // namespace
+
+PerDimension differences(const ProtoObject& a, const ProtoObject& b) {
+    const auto along = [&](int first, int count) {
+        return distance(std::span(a.features).subspan(first, count),
+                        std::span(b.features).subspan(first, count));
+    };
+    PerDimension apart{};
+    apart[dimension::color] = along(feature::rg, 2);
+    apart[dimension::brightness] = along(feature::bw, 1);
+    apart[dimension::size] = std::log(a.covered_deg2 / b.covered_deg2);
+    apart[dimension::elongation] =
+        std::sqrt(a.features[feature::axes]) - std::sqrt(b.features[feature::axes]);
+    apart[dimension::orientation] = along(feature::orient_x, 2);
+    apart[dimension::outline] = along(feature::ring, 9);
+    apart[dimension::texture] = a.texture - b.texture;
+    apart[dimension::contour] = distance(a.contour, b.contour);
+    for (int d = 0; d < dimension::count; ++d) {
+        apart[d] = std::sqrt(apart[d] * apart[d] + noise[d] * noise[d]) - noise[d];
+    }
+    return apart;
+}
+
+std::vector<float> neighbor_contrasts(std::span<const ProtoObject> objects) {
+    constexpr std::size_t most_neighbors = 6;
+    std::vector<float> contrasts(objects.size(), 1);
+    const std::size_t neighbors = std::min(most_neighbors, objects.size() - 1);
+    std::vector<std::pair<double, std::size_t>> others;
+    for (std::size_t i = 0; i < objects.size() && neighbors > 0; ++i) {
+        others.clear();
+        for (std::size_t j = 0; j < objects.size(); ++j) {
+            if (const PointDeg step = objects[j].ellipse.center - objects[i].ellipse.center;
+                j != i) {
+                others.emplace_back(dot(step, step), j);
+            }
+        }
+        std::partial_sort(others.begin(), others.begin() + static_cast<long>(neighbors),
+                          others.end());
+        float sum = 0;
+        for (std::size_t n = 0; n < neighbors; ++n) {
+            sum += dissimilarity(objects[i], objects[others[n].second]);
+        }
+        contrasts[i] = sum / static_cast<float>(neighbors);
+    }
+    return contrasts;
+}
+
+}  // namespace looknext::timed

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <array>
+#include <span>
+#include <vector>
+
+#include "model/perception/proto_object.hpp"
+
+/// How unlike two proto-objects look.
+namespace looknext::timed {
+
+namespace dimension {
+enum Index : int {
+    color,
+    brightness,
+    size,
+    elongation,
+    orientation,
+    outline,
+    texture,
+    contour,
+    count
+};
+}
+
+/// One number for each dimension.
+using PerDimension = std::array<float, dimension::count>;
+
+/// The distance between two objects along each dimension, less what sampling noise explains.
+PerDimension differences(const ProtoObject& a, const ProtoObject& b);
+
+/// For each object, how much it differs from its nearest neighbours, within [0, 1]. An object with
+/// no neighbour gets 1.
+std::vector<float> neighbor_contrasts(std::span<const ProtoObject> objects);
+
+}  // namespace looknext::timed

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "model/evidence/evidence.hpp"
+#include "model/perception/figures.hpp"
+#include "model/timed/appearance.hpp"
+
+/// The part of the timed observer that depends on pixels.
+namespace looknext::timed {
+
+/// How a target looks from several distances.
+struct Template {
+    struct View {
+        double eccentricity_deg = 0;
+        ProtoObject object;
+    };
+    std::vector<View> views;  ///< empty if it cannot be seen at all
+    double pertinence = 1;
+};
+
+struct TimedGoal : Goal {
+    std::vector<Template> templates;
+    /// Null where guidance comes from the templates.
+    std::unique_ptr<const Evidence> evidence;
+};
+
+struct FigurePercept : Percept {
+    /// One for each object.
+    struct Extra {
+        double eccentricity_deg = 0;
+        double direction_deg = 0;
+        /// The logarithms of its contrast, its area and the retina's scale s where it lies.
+        double log_contrast = 0;
+        double log_area = 0;
+        double log_scale = 0;
+        /// The logarithm of its contrast with its neighbours, relative to the frame's highest.
+        double log_salience = 0;
+    };
+    std::vector<Extra> extras;
+
+    std::vector<double> pertinences;  ///< empty in free viewing
+    /// The differences of object i from target t, at [i * targets + t].
+    std::vector<PerDimension> mismatches;
+    /// The task weights of the thesis's evidence, if that is in use.
+    std::vector<double> evidence_weights;
+};
+
+/// `evidence` is null for guidance by templates.
+std::shared_ptr<const TimedGoal> study_targets(const Task& task, const FigureOptions& figures,
+                                               const EvidenceOptions* evidence);
+
+std::shared_ptr<const FigurePercept> perceive_figures(const Image& frame, PointDeg gaze,
+                                                      const FigureOptions& figures,
+                                                      const TimedGoal& goal);
+
+}  // namespace looknext::timed

@@ -7,9 +7,13 @@
 
 namespace looknext::cli {
 
-/// `more`, after the options of every command that takes an experiment.
-std::vector<Option> experiment_options(std::vector<Option> more);
+/// `more`, after the options that change an experiment file.
+std::vector<Option> setting_options(std::vector<Option> more);
+/// Those options as typed KEY=VALUE overrides.
+std::vector<std::string> experiment_settings(const Arguments& arguments);
 
+/// `more`, after the options of every command that works through an experiment's trials.
+std::vector<Option> experiment_options(std::vector<Option> more);
 /// The first operand and those options.
 RunRequest run_request(const Arguments& arguments);
 

@@ -8,37 +8,57 @@
 namespace looknext {
 namespace {
 
+using Values = std::map<std::string, std::string>;
+
 bool same_value(const Node& a, const Node& b) {
     return a.text() == b.text() || (numeric_value(a) && numeric_value(a) == numeric_value(b));
 }
 
 class RecordedDisplays {
 public:
-    RecordedDisplays(const std::string& file_or_name, const std::vector<std::string>& settings)
-        : experiment(load_experiment(file_or_name, settings)),
+    explicit RecordedDisplays(Experiment from)
+        : experiment(std::move(from)),
           displays(experiment),
           plan(crossed_design(experiment)),
           cells_(plan->examples()),
           source_(keep_source({"the imported trial", experiment.root.source->folder, true})) {
         // A variable that is worked out from others is not needed, but those others are.
         needed = displays.variables_used();
-        const Node* derived = experiment.root.find("variables");
-        for (std::size_t i = 0; derived != nullptr && i < needed.size(); ++i) {
-            if (const Node* formula = derived->find(needed[i])) {
+        const Node* formulas = experiment.root.find("variables");
+        for (std::size_t i = 0; formulas != nullptr && i < needed.size(); ++i) {
+            if (const Node* formula = formulas->find(needed[i])) {
                 std::ranges::copy_if(
                     names_used(*formula), std::back_inserter(needed),
                     [&](const std::string& name) { return std::ranges::count(needed, name) == 0; });
             }
         }
+        if (formulas != nullptr) {
+            find_derived_names(*formulas->as<Node::Table>());
+        }
         keys_ = needed;
         keys_.insert(keys_.end(), plan->conditions.begin(), plan->conditions.end());
     }
 
-    std::shared_ptr<const Scene> scene(const std::map<std::string, std::string>& values) const {
-        Variables variables;
-        for (const auto& [name, text] : values) {
-            variables.push_back({name, cell_value(text, source_, 0)});
+    std::vector<std::string> derived(const Values& values) const {
+        Variables variables = variables_of(values);
+        std::vector<std::string> texts;
+        for (const std::string& name : derived_names) {
+            const bool settled = std::ranges::all_of(
+                names_used(*experiment.root.find("variables")->find(name)),
+                [&](const std::string& used) {
+                    return std::ranges::count(variables, used, &Node::Entry::key) > 0;
+                });
+            if (settled && !values.contains(name)) {
+                variables.push_back(derived_variable(experiment, name, variables, nullptr));
+            }
+            texts.push_back(
+                settled || values.contains(name) ? Scope{variables}.variable(name).text() : "");
         }
+        return texts;
+    }
+
+    std::shared_ptr<const Scene> scene(const Values& values) const {
+        Variables variables = variables_of(values);
         return scenes_.get(fingerprint(variables, keys_), [&] {
             complete(variables);
             Scope scope{variables};
@@ -50,8 +70,28 @@ public:
     Displays displays;
     std::unique_ptr<TrialPlan> plan;
     std::vector<std::string> needed;
+    std::vector<std::string> derived_names;
 
 private:
+    Variables variables_of(const Values& values) const {
+        Variables variables;
+        for (const auto& [name, text] : values) {
+            variables.push_back({name, cell_value(text, source_, 0)});
+        }
+        return variables;
+    }
+
+    void find_derived_names(const Node::Table& formulas) {
+        for (const auto& [name, formula] : formulas) {
+            try {
+                derived_variable(experiment, name, cells_[0].variables, nullptr);
+                derived_names.push_back(name);
+            } catch (const InputError&) {
+                continue;  // it is drawn at random, so only the data can give it
+            }
+        }
+    }
+
     /// The one value that a factor has in the cells that agree with the trial, or else in all.
     const Node* implied(const std::string& name, const Variables& given) const {
         const auto agrees = [&](const PlannedTrial& cell) {
@@ -76,14 +116,14 @@ private:
 
     void complete(Variables& variables) const {
         const Variables given = variables;
-        const Node* derived = experiment.root.find("variables");
+        const Node* formulas = experiment.root.find("variables");
         for (const Node::Entry& factor : cells_[0].variables) {
             const std::string& name = factor.key;
             if (std::ranges::count(given, name, &Node::Entry::key) > 0 ||
                 std::ranges::count(needed, name) == 0) {
                 continue;
             }
-            if (derived != nullptr && derived->find(name) != nullptr) {
+            if (formulas != nullptr && formulas->find(name) != nullptr) {
                 variables.push_back(derived_variable(experiment, name, variables, nullptr));
             } else if (const Node* value = implied(name, given)) {
                 variables.push_back({name, *value});
@@ -107,8 +147,11 @@ private:
 
 DisplaySource display_source(const std::string& file_or_name,
                              const std::vector<std::string>& settings) {
-    const auto recorded = std::make_shared<const RecordedDisplays>(file_or_name, settings);
-    const Experiment& experiment = recorded->experiment;
+    return display_source(load_experiment(file_or_name, settings));
+}
+
+DisplaySource display_source(const Experiment& experiment) {
+    const auto recorded = std::make_shared<const RecordedDisplays>(experiment);
     RunInfo info{.name = experiment.name,
                  .simulated = false,
                  .factors = recorded->plan->factors,
@@ -123,9 +166,10 @@ DisplaySource display_source(const std::string& file_or_name,
     for (FigurePlan& figure : info.report.figures) {
         figure.status = figure.caption = "";
     }
-    return {info, recorded->needed, [recorded](const std::map<std::string, std::string>& values) {
-                return recorded->scene(values);
-            }};
+    return {info, recorded->needed,
+            [recorded](const Values& values) { return recorded->scene(values); },
+            recorded->derived_names,
+            [recorded](const Values& values) { return recorded->derived(values); }};
 }
 
 }  // namespace looknext

@@ -11,9 +11,10 @@ double or_else(double value, double fallback) {
 
 }  // namespace
 
-std::vector<ReplayedFixation> replay(const Trial& trial, const BriefedObserver& subject) {
+std::vector<ReplayedFixation> replay(const Trial& trial, const BriefedObserver& subject,
+                                     const FirstPercepts* shared) {
     std::vector<ReplayedFixation> replayed;
-    Sight sight(trial.scene, subject);
+    Sight sight(trial.scene, subject, shared);
     double now_ms = 0;
     for (const Fixation& fixation : trial.fixations) {
         const PointDeg gaze{or_else(fixation.position.x, 0), or_else(fixation.position.y, 0)};
@@ -23,15 +24,17 @@ std::vector<ReplayedFixation> replay(const Trial& trial, const BriefedObserver& 
         sight.fixate(
             {gaze, now_ms,
              replayed.empty() ? aim_at_point(gaze) : replayed.back().priority.likeliest_aim(gaze)});
-        double latency_ms = onset_ms + fixation.duration_ms - now_ms;
+        const double latency_ms = onset_ms + fixation.duration_ms - now_ms;
         sight.see_until(now_ms + or_else(latency_ms, 0));
         const Situation situation = sight.situation();
         const NextSaccade next = subject.observer->next_saccade(situation);
-        latency_ms = or_else(latency_ms, next.latency.median_ms());
-        replayed.push_back({{situation.seen.begin(), situation.seen.end()},
-                            next.landing(latency_ms),
+        const double lasted_ms = or_else(latency_ms, next.latency.median_ms());
+        replayed.push_back({situation.history.back(),
+                            latency_ms,
+                            {situation.seen.begin(), situation.seen.end()},
+                            next.landing(lasted_ms),
                             subject.observer->inhibition(situation.history)});
-        now_ms += latency_ms;
+        now_ms += lasted_ms;
     }
     return replayed;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <memory>
+#include <tuple>
 #include <vector>
 
 #include "analysis/trial.hpp"
+#include "core/memo.hpp"
 #include "model/observer.hpp"
 
 namespace looknext {
@@ -14,8 +16,16 @@ struct BriefedObserver {
     std::shared_ptr<const Goal> goal;
 };
 
+/// Percepts by scene, goal, frame and gaze, for trials that repeat a Scene object.
+using FirstPercepts = Memo<std::tuple<std::shared_ptr<const Scene>, std::shared_ptr<const Goal>,
+                                      std::size_t, double, double>,
+                           std::shared_ptr<const Percept>>;
+
 /// What an observer makes of one fixation of a recorded trial.
 struct ReplayedFixation {
+    Visit visit;
+    /// From the later of its start and time 0, to its end. Missing if that was not recorded.
+    double latency_ms = missing;
     std::vector<TimedPercept> seen;
     /// Where it would go next, at the moment when the recorded fixation ended.
     LandingMixture priority;
@@ -24,6 +34,7 @@ struct ReplayedFixation {
 
 /// Leads an observer along the fixations of a trial, a person's or its own. The trial must have a
 /// scene. There is one entry for each fixation.
-std::vector<ReplayedFixation> replay(const Trial& trial, const BriefedObserver& subject);
+std::vector<ReplayedFixation> replay(const Trial& trial, const BriefedObserver& subject,
+                                     const FirstPercepts* shared = nullptr);
 
 }  // namespace looknext

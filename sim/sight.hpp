@@ -2,18 +2,11 @@
 
 #include <memory>
 #include <optional>
-#include <tuple>
 #include <vector>
 
-#include "core/memo.hpp"
 #include "sim/replay.hpp"
 
 namespace looknext {
-
-/// Percepts from the start position, shared by the trials that repeat a Scene object.
-using FirstPercepts = Memo<std::tuple<std::shared_ptr<const Scene>, std::shared_ptr<const Goal>,
-                                      std::size_t, double, double>,
-                           std::shared_ptr<const Percept>>;
 
 /// What one observer sees of one scene during a trial. A frame is drawn and perceived only when a
 /// fixation lasts long enough to need it.

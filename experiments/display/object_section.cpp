@@ -22,7 +22,7 @@ ObjectSection::ObjectSection(const Experiment& experiment) {
     }
     if (section.has("trained")) {
         trained_file_ = section.path("trained");
-        section.blame("trained", [&] { observer_of_objects(trained_file_); });
+        section.blame("trained", [&] { origin_of_objects(trained_file_); });
     }
 }
 

@@ -103,8 +103,8 @@ ObserverKind timed_observer() {
     ParameterTable table =
         joined({timed::decision_parameters(), figure_parameters(), evidence_parameters()});
     Parameter& evidence = *std::ranges::find(table, "evidence", &Parameter::name);
-    evidence.standard = "template";
     evidence.choices.insert(evidence.choices.begin(), "template");
+    evidence.standard.emplace<std::string>(evidence.choices[0]);
     evidence.meaning =
         "what guides search: the likeness to a picture of the target, the thesis's network, or the "
         "Gaussians of 2010";

@@ -1,0 +1,337 @@
+#include "experiments/fit/fit.hpp"
+
+#include <algorithm>
+
+#include "core/progress.hpp"
+#include "core/text.hpp"
+#include "experiments/fit/hierarchical.hpp"
+#include "experiments/fit/likelihood.hpp"
+
+namespace looknext {
+namespace {
+
+/// A parameter on its own scale, in units in which 1 is a large change.
+struct Unknown {
+    const Parameter* row = nullptr;
+    bool shared = false;
+
+    double unit() const {
+        return row->scale == ParameterScale::linear ? (row->most - row->least) / 20 : 1;
+    }
+    double value_at(double scaled) const { return from_scale(*row, scaled * unit()); }
+    Estimate estimate(double scaled, double error) const {
+        constexpr double z95 = 1.96;
+        return {value_at(scaled), value_at(scaled - z95 * error), value_at(scaled + z95 * error)};
+    }
+};
+
+std::vector<Unknown> unknowns_of(const Population& population, const std::vector<std::string>& free,
+                                 const std::vector<std::string>& shared) {
+    std::vector<Unknown> unknowns;
+    for (const std::vector<std::string>* names : {&free, &shared}) {
+        for (const std::string& name : *names) {
+            const Parameter& row = population.mean.row(name);
+            if (row.changes_perception || row.whole ||
+                !std::holds_alternative<double>(row.standard)) {
+                throw InputError(
+                    "{} cannot be fitted, as it {}; compare fits with several values of --set "
+                    "observer.{}",
+                    name,
+                    row.changes_perception ? "changes perception" : "is not a continuous number",
+                    name);
+            }
+            if (std::ranges::count(unknowns, &row, &Unknown::row) > 0) {
+                throw InputError("{} is named twice among --free and --shared", name);
+            }
+            unknowns.push_back({&row, names == &shared});
+        }
+    }
+    return unknowns;
+}
+
+std::vector<std::string> free_by_default(const Population& population) {
+    std::vector<std::string> names = population.varied();
+    std::erase_if(names, [&](const std::string& name) {
+        return population.mean.row(name).changes_perception;
+    });
+    if (names.empty() && population.mean.has("sd_s")) {
+        names = {"sd_s"};  // all that a landing of the thesis's kind has to fit
+    }
+    return names;
+}
+
+/// One observer, and all the people that it is fitted to.
+class Fitter {
+public:
+    Fitter(const FitRequest& request, bool rival) : request_(request) {
+        for (const FitRequest::Study& study : request.studies) {
+            Experiment experiment = load_experiment(study.experiment, request.settings);
+            if (rival) {
+                experiment.root.at("observer").erase("parameters");
+            }
+            data_.push_back(observe(experiment, study.people, request.folds));
+            if (data_.back().population->kind != population().kind) {
+                throw InputError("{}: its observer is {}, but the first experiment's is {}",
+                                 study.experiment, data_.back().population->kind->name,
+                                 population().kind->name);
+            }
+        }
+        for (const DataSet& set : data_) {
+            for (const Person& person : set.people) {
+                members_.push_back({&set, &person});
+            }
+        }
+        const bool chosen = request.free || !request.shared.empty();
+        unknowns_ = unknowns_of(population(),
+                                chosen ? request.free.value_or(std::vector<std::string>{})
+                                       : free_by_default(population()),
+                                request.shared);
+        for (const DataSet& set : data_) {
+            std::ranges::for_each(rival ? std::vector<std::string>{} : set.apart,
+                                  [&](const std::string& name) { population().mean.row(name); });
+        }
+    }
+
+    const Population& population() const { return *data_[0].population; }
+
+    FitResult run() {
+        ProgressBar progress("fitting " + population().kind->name, max_fit_rounds + request_.folds);
+        int rounds = 0;
+        const HierarchicalFit fit =
+            solve(std::nullopt, nullptr, [&] { progress.advance(), ++rounds; });
+        progress.advance(max_fit_rounds - rounds);
+        FitResult result = describe(fit);
+        Tally tally;
+        if (request_.folds < 2) {
+            add_scores(fit, std::nullopt, tally);
+        }
+        for (std::size_t fold = 0; request_.folds >= 2 && fold < request_.folds; ++fold) {
+            add_scores(solve(fold, &fit, {}), fold, tally);
+            progress.advance();
+        }
+        result.scores = scores_of(tally);
+        return result;
+    }
+
+private:
+    struct Member {
+        const DataSet* set = nullptr;
+        const Person* person = nullptr;
+    };
+    struct Sums {
+        std::size_t saccades = 0;
+        double latency = 0;
+        double landing = 0;
+        double alone = 0;
+    };
+    /// By data set and condition (the first being all of them), then by member.
+    using Tally = std::map<std::pair<std::size_t, std::size_t>, std::map<std::size_t, Sums>>;
+
+    std::unique_ptr<Observer> observer_of(const Member& member,
+                                          std::span<const double> scaled) const {
+        ParameterSet parameters = member.set->population->mean;
+        for (std::size_t j = 0; j < unknowns_.size(); ++j) {
+            parameters.set(unknowns_[j].row->name, unknowns_[j].value_at(scaled[j]));
+        }
+        return population().kind->make(parameters);
+    }
+
+    Pooling pooling_of(const Member& member, const Unknown& unknown) const {
+        if (members_.size() == 1) {
+            return Pooling::shared;
+        }
+        const bool apart =
+            data_.size() > 1 && std::ranges::count(member.set->apart, unknown.row->name) > 0;
+        if (apart || (request_.separately && !unknown.shared)) {
+            return Pooling::apart;
+        }
+        return unknown.shared ? Pooling::shared : Pooling::pooled;
+    }
+
+    HierarchicalFit solve(std::optional<std::size_t> held_out, const HierarchicalFit* from,
+                          const std::function<void()>& on_round) const {
+        if (unknowns_.empty()) {
+            return {.subjects = std::vector<Estimates>(members_.size()), .converged = true};
+        }
+        HierarchicalProblem problem;
+        for (const Unknown& unknown : unknowns_) {
+            // A start at the very end of a log or logit scale would have no slope to follow.
+            const Parameter& row = *unknown.row;
+            const double value = population().mean.number(row.name);
+            const double margin =
+                value == row.least || value == row.most ? (row.most - row.least) / 100 : 0;
+            problem.start.push_back(
+                to_scale(row, std::clamp(value, row.least + margin, row.most - margin)) /
+                unknown.unit());
+        }
+        for (const Member& member : members_) {
+            std::ranges::transform(
+                unknowns_, std::back_inserter(problem.pooling.emplace_back()),
+                [&](const Unknown& unknown) { return pooling_of(member, unknown); });
+        }
+        problem.log_likelihoods = [&](std::size_t subject, std::span<const double> scaled) {
+            const Member& member = members_[subject];
+            std::vector<double> sums;
+            for (const LogRatio& ratio : log_ratios(
+                     *observer_of(member, scaled), member.person->observations,
+                     {member.set->scored, request_.lapse}, [&](const Observation& observation) {
+                         return observation.fold != held_out;
+                     })) {
+                sums.push_back(ratio.latency + ratio.landing);
+            }
+            return sums;
+        };
+        return fit_hierarchical(problem, from, on_round);
+    }
+
+    void add_scores(const HierarchicalFit& fit, std::optional<std::size_t> fold,
+                    Tally& tally) const {
+        const auto counts = [&](const Observation& observation) {
+            return !fold || observation.fold == *fold;
+        };
+        for (std::size_t m = 0; m < members_.size(); ++m) {
+            const auto& [set, person] = members_[m];
+            const std::unique_ptr<Observer> observer =
+                observer_of(members_[m], fit.subjects[m].values);
+            const std::vector<LogRatio> fitted =
+                log_ratios(*observer, person->observations, {set->scored, request_.lapse}, counts);
+            const std::vector<LogRatio> alone =
+                set->scored == Scored::both ? log_ratios(*observer, person->observations,
+                                                         {Scored::landings, request_.lapse}, counts)
+                                            : fitted;
+            std::size_t i = 0;
+            for (const Observation& observation : person->observations) {
+                if (!counts(observation)) {
+                    continue;
+                }
+                for (const std::size_t condition : {std::size_t{0}, observation.condition + 1}) {
+                    Sums& sums = tally[{set - data_.data(), condition}][m];
+                    sums = {sums.saccades + 1, sums.latency + fitted[i].latency,
+                            sums.landing + fitted[i].landing, sums.alone + alone[i].landing};
+                }
+                ++i;
+            }
+        }
+    }
+
+    std::vector<FitScore> scores_of(const Tally& tally) const {
+        std::vector<FitScore> scores;
+        for (const auto& [key, members] : tally) {
+            const DataSet& set = data_[key.first];
+            if (key.second > 0 && set.conditions.size() == 1) {
+                continue;
+            }
+            FitScore score{set.name, key.second > 0 ? set.conditions[key.second - 1] : "",
+                           population().kind->name, members.size()};
+            const auto count = static_cast<double>(members.size());
+            double squares = 0;
+            for (const auto& [member, sums] : members) {
+                const double nat_per_bit = std::numbers::ln2 * static_cast<double>(sums.saccades);
+                score.saccades += sums.saccades;
+                score.latency_bits += sums.latency / nat_per_bit / count;
+                score.landing_bits += sums.landing / nat_per_bit / count;
+                score.landing_alone_bits += sums.alone / nat_per_bit / count;
+                squares += square(sums.alone / nat_per_bit) / count;
+            }
+            score.landing_alone_sem =
+                std::sqrt(std::max(0.0, squares - square(score.landing_alone_bits)) / (count - 1));
+            scores.push_back(std::move(score));
+        }
+        return scores;
+    }
+
+    // Subjects who were fitted alone make a population by their plain mean and SD.
+    static void pool_separate_fits(HierarchicalFit& fit, std::size_t j) {
+        const auto count = static_cast<double>(fit.subjects.size());
+        double mean = 0;
+        double squares = 0;
+        for (const Estimates& subject : fit.subjects) {
+            mean += subject.values[j] / count;
+            squares += square(subject.values[j]) / count;
+        }
+        fit.mean.values[j] = mean;
+        fit.spread[j] = std::sqrt(std::max(0.0, squares - square(mean)) * count / (count - 1));
+        fit.mean.standard_errors[j] = fit.spread[j] / std::sqrt(count);
+    }
+
+    FitResult describe(HierarchicalFit fit) const {
+        constexpr double undetermined_error = 1.5;  // half the prior's SD
+        FitResult result{.population = population(), .folds = request_.folds};
+        result.population.individuals.clear();
+        for (std::size_t j = 0; j < unknowns_.size(); ++j) {
+            const Unknown& unknown = unknowns_[j];
+            const bool individual = !unknown.shared && members_.size() > 1;
+            if (request_.separately && individual) {
+                pool_separate_fits(fit, j);
+            }
+            FitResult::Fitted& fitted = result.parameters.emplace_back(
+                FitResult::Fitted{unknown.row->name,
+                                  unknown.estimate(fit.mean.values[j], fit.mean.standard_errors[j]),
+                                  fit.mean.standard_errors[j] < undetermined_error});
+            result.population.mean.set(fitted.name, significant(fitted.mean.value));
+            if (fitted.determined || !individual) {
+                result.population.spread[fitted.name] = significant(fit.spread[j] * unknown.unit());
+            }
+            // Labels of different data sets could clash, so only one set's people are listed.
+            for (std::size_t m = 0; individual && data_.size() == 1 && m < members_.size(); ++m) {
+                const Estimate own =
+                    unknown.estimate(fit.subjects[m].values[j], fit.subjects[m].standard_errors[j]);
+                fitted.subjects[members_[m].person->label] = own;
+                result.population.individuals[members_[m].person->label][fitted.name] =
+                    significant(own.value);
+            }
+        }
+        std::erase_if(result.population.spread,
+                      [](const auto& entry) { return entry.second == 0; });
+        describe_data(result);
+        if (!fit.converged) {
+            result.notes.push_back(
+                fmt::format("The fit was still improving after {} rounds; run it again with "
+                            "--parameters set to its result.",
+                            max_fit_rounds));
+        }
+        return result;
+    }
+
+    void describe_data(FitResult& result) const {
+        std::vector<std::string> parts;
+        for (const DataSet& set : data_) {
+            std::size_t saccades = 0;
+            for (const Person& person : set.people) {
+                saccades += person.observations.size();
+            }
+            parts.push_back(fmt::format("{} ({} saccades of {} {})", set.name, saccades,
+                                        set.people.size(),
+                                        set.simulated ? "simulated subjects" : "people"));
+            for (const auto& [reason, count] : set.dropped) {
+                result.notes.push_back(fmt::format("{}: left out {} {}.", set.name, count, reason));
+            }
+        }
+        result.population.fitted_on = join(parts, "; ");
+    }
+
+    static double significant(double value) { return *parse_number(fmt::format("{:.4g}", value)); }
+
+    const FitRequest& request_;
+    std::vector<DataSet> data_;
+    std::vector<Member> members_;
+    std::vector<Unknown> unknowns_;
+};
+
+}  // namespace
+
+FitResult fit_observer(const FitRequest& request) {
+    std::ranges::for_each(request.rivals, find_observer);
+    FitResult result = Fitter(request, false).run();
+    for (const std::string& rival : request.rivals) {
+        FitRequest theirs{.studies = request.studies,
+                          .settings = request.settings,
+                          .folds = request.folds,
+                          .lapse = request.lapse};
+        theirs.settings.push_back(fmt::format("observer.model=\"{}\"", rival));
+        std::ranges::copy(Fitter(theirs, true).run().scores, std::back_inserter(result.scores));
+    }
+    return result;
+}
+
+}  // namespace looknext

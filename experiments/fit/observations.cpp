@@ -1,0 +1,246 @@
+#include "experiments/fit/observations.hpp"
+
+#include <algorithm>
+
+#include "analysis/measures/trial_score.hpp"
+#include "analysis/results/reader.hpp"
+#include "core/progress.hpp"
+#include "core/text.hpp"
+#include "experiments/display/display.hpp"
+#include "experiments/display_source.hpp"
+#include "experiments/run/in_order.hpp"
+#include "experiments/run/sections.hpp"
+#include "experiments/subjects/briefings.hpp"
+#include "stimuli/scene_json.hpp"
+
+namespace looknext {
+namespace {
+
+std::optional<double> known(double value) {
+    return std::isnan(value) ? std::nullopt : std::optional(value);
+}
+
+std::size_t index_in(std::vector<std::string>& list, const std::string& text) {
+    const std::size_t index = std::ranges::find(list, text) - list.begin();
+    if (index == list.size()) {
+        list.push_back(text);
+    }
+    return index;
+}
+
+class Replayer {
+public:
+    Replayer(const Experiment& experiment, const std::filesystem::path& folder, std::size_t folds)
+        : experiment_(experiment),
+          info_(read_run_info(folder)),
+          folds_(folds),
+          objects_(experiment),
+          subjects_(experiment) {
+        data_.name =
+            (std::filesystem::absolute(folder) / "").lexically_normal().parent_path().filename();
+        data_.simulated = info_.simulated;
+        read_settings();
+        for_each_trial(folder, [&](Trial&& trial) { trials_.push_back(std::move(trial)); });
+    }
+
+    DataSet finish() {
+        attach_displays();
+        const Briefings briefings(item_types_, objects_);
+        if (!trials_.empty()) {
+            briefings.train(*subject_, *trials_[0].scene);
+        }
+        ProgressBar progress("perceiving", trials_.size());
+        work_in_order({0, trials_.size()}, [&](TrialRange range) {
+            std::vector<Replayed> batch;
+            for (std::size_t i = range.first; i < range.end; ++i) {
+                batch.push_back(
+                    replayed(trials_[i], briefings.brief(*subject_, *trials_[i].scene)));
+            }
+            progress.advance(batch.size());
+            return [this, range, batch = std::move(batch)]() mutable {
+                for (std::size_t i = 0; i < batch.size(); ++i) {
+                    keep(trials_[range.first + i], std::move(batch[i]));
+                }
+            };
+        });
+        if (data_.people.empty() || data_.people.size() > max_fitted_subjects) {
+            throw InputError("{}: {} subjects have a saccade to score; allowed: 1 to {}",
+                             data_.name, data_.people.size(), max_fitted_subjects);
+        }
+        std::ranges::for_each(data_.people, group_by_situation);
+        return std::move(data_);
+    }
+
+private:
+    struct Replayed {
+        std::vector<Observation> observations;
+        std::vector<std::string> dropped;
+    };
+
+    void read_settings() {
+        const Variables none;
+        Scope scope{none};
+        const Section root = experiment_.section(scope);
+        read_analysis(root, Factors::recorded, info_);
+        const Section fit = root.section("fit").allow({"score", "saccades", "apart", "folds_by"});
+        static const std::vector<std::string> scores{"both", "landings", "items"};
+        static const std::vector<std::string> saccades{"primary", "all"};
+        data_.scored = static_cast<Scored>(fit.choice("score", scores, 0));
+        all_saccades_ = fit.choice("saccades", saccades, 0) == 1;
+        data_.apart = fit.texts("apart");
+        if (fit.has("folds_by")) {
+            fold_factor_ = fit.choice("folds_by", info_.factors);
+        }
+        if (!subjects_.variables_used().empty()) {
+            root.fail(
+                "observer",
+                fmt::format("a fit needs one observer for all trials, but this depends on ${}",
+                            subjects_.variables_used()[0]));
+        }
+        data_.population = subjects_.population(none);
+        const Population& population = *data_.population;
+        subject_.emplace(VirtualSubject{data_.population, population.mean,
+                                        population.kind->make(population.mean),
+                                        population.kind->name});
+    }
+
+    // Trials that were imported without their displays get them from the experiment.
+    void attach_displays() {
+        std::map<std::string, std::shared_ptr<const Scene>> distinct;
+        for (Trial& trial : trials_) {
+            if (!trial.scene) {
+                const DisplaySource& source =
+                    display_source_ ? *display_source_
+                                    : display_source_.emplace(display_source(experiment_));
+                std::map<std::string, std::string> values;
+                for (std::size_t i = 0; i < info_.factors.size(); ++i) {
+                    values[info_.factors[i]] = trial.factors[i];
+                }
+                trial.scene = source.scene(values);
+            }
+            const auto [entry, fresh] =
+                distinct.try_emplace(scene_to_json(*trial.scene), trial.scene);
+            trial.scene = entry->second;
+            for (const Appearance& type :
+                 fresh ? display_of(trial.scene).item_types : std::vector<Appearance>{}) {
+                if (item_types_.size() <= max_item_types &&
+                    std::ranges::count(item_types_, type) == 0) {
+                    item_types_.push_back(type);
+                }
+            }
+        }
+    }
+
+    /// The fixations from the primary saccade's start on. The gaze counts as there since time 0.
+    std::vector<Fixation> scored_path(const Trial& trial, const Saccade& primary) const {
+        std::vector<Fixation> path{{primary.start, 0, primary.onset_ms},
+                                   {primary.end, primary.onset_ms + primary.duration_ms}};
+        const auto landed =
+            std::ranges::min_element(trial.fixations, {}, [&](const Fixation& fixation) {
+                const bool later =
+                    &fixation != trial.fixations.data() && !(fixation.onset_ms < primary.onset_ms);
+                return later ? 0 : 1;
+            });
+        if (all_saccades_ && landed != trial.fixations.begin()) {
+            path.back() = {primary.end, landed->onset_ms, landed->duration_ms};
+            path.insert(path.end(), landed + 1, trial.fixations.end());
+        }
+        return path;
+    }
+
+    Replayed replayed(const Trial& trial, const BriefedObserver& subject) const {
+        const std::optional<Saccade> primary = primary_saccade(trial, info_.rules);
+        if (!primary) {
+            return {.dropped = {"trials with no primary saccade"}};
+        }
+        const std::vector<Fixation> path = scored_path(trial, *primary);
+        Trial led{.scene = trial.scene, .fixations = {path.begin(), path.end() - 1}};
+        Replayed result;
+        std::vector<Visit> history;
+        for (ReplayedFixation& fixation : replay(led, subject, &percepts_)) {
+            history.push_back(fixation.visit);
+            const PointDeg end = path[history.size()].position;
+            if (std::isnan(end.x) && std::isnan(end.y)) {
+                result.dropped.emplace_back("saccades with no landing position");
+            } else if (distance_deg(fixation.visit.gaze, end) < info_.rules.min_amplitude_deg) {
+                result.dropped.emplace_back("later saccades below min_amplitude_deg");
+            } else {
+                result.observations.push_back({trial.scene,
+                                               std::move(fixation.seen),
+                                               history,
+                                               fixation.latency_ms,
+                                               {known(end.x), known(end.y)}});
+            }
+        }
+        return result;
+    }
+
+    std::string condition_of(const Trial& trial, const Observation& observation) const {
+        std::vector<std::string> parts;
+        for (const std::string& name : info_.conditions) {
+            parts.push_back(
+                name + '=' +
+                trial.factors[std::ranges::find(info_.factors, name) - info_.factors.begin()]);
+        }
+        if (all_saccades_) {
+            parts.emplace_back(observation.history.size() == 1 ? "first saccade"
+                                                               : "later saccades");
+        }
+        return join(parts, ", ");
+    }
+
+    void keep(const Trial& trial, Replayed&& result) {
+        for (const std::string& reason : result.dropped) {
+            ++data_.dropped[reason];
+        }
+        if (result.observations.empty()) {
+            return;
+        }
+        const std::size_t person = index_in(labels_, trial.subject);
+        data_.people.resize(labels_.size());
+        data_.people[person].label = trial.subject;
+        const std::size_t group =
+            fold_factor_ ? index_in(fold_groups_, trial.factors[*fold_factor_]) : trials_kept_++;
+        for (Observation& observation : result.observations) {
+            observation.fold = group % std::max<std::size_t>(1, folds_);
+            observation.condition = index_in(data_.conditions, condition_of(trial, observation));
+            data_.people[person].observations.push_back(std::move(observation));
+        }
+    }
+
+    static void group_by_situation(Person& person) {
+        std::map<const Percept*, std::size_t> first_use;
+        for (const Observation& observation : person.observations) {
+            first_use.try_emplace(observation.seen.back().percept.get(), first_use.size());
+        }
+        std::ranges::stable_sort(person.observations, {}, [&](const Observation& observation) {
+            return first_use.at(observation.seen.back().percept.get());
+        });
+    }
+
+    const Experiment& experiment_;
+    RunInfo info_;
+    std::size_t folds_;
+    ObjectSection objects_;
+    Subjects subjects_;
+    std::optional<VirtualSubject> subject_;
+    std::optional<DisplaySource> display_source_;
+    bool all_saccades_ = false;
+    std::optional<std::size_t> fold_factor_;
+    std::vector<Trial> trials_;
+    std::vector<Appearance> item_types_;
+    FirstPercepts percepts_{std::numeric_limits<std::size_t>::max()};
+    std::vector<std::string> labels_;
+    std::vector<std::string> fold_groups_;
+    std::size_t trials_kept_ = 0;
+    DataSet data_;
+};
+
+}  // namespace
+
+DataSet observe(const Experiment& experiment, const std::filesystem::path& folder,
+                std::size_t folds) {
+    return Replayer(experiment, folder, folds).finish();
+}
+
+}  // namespace looknext

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "experiments/experiment.hpp"
+#include "experiments/subjects/population.hpp"
+#include "sim/replay.hpp"
+
+namespace looknext {
+
+/// What of a saccade the likelihood is of.
+enum class Scored {
+    both,      ///< its latency, and its landing given that latency
+    landings,  ///< its landing, whatever the latency
+    items,     ///< the item that it went to, for data that hold no gaze coordinates
+};
+
+/// One recorded saccade, and all that the observer had perceived before it.
+struct Observation {
+    std::shared_ptr<const Scene> scene;
+    std::vector<TimedPercept> seen;
+    std::vector<Visit> history;
+    double latency_ms = missing;
+    ObservedLanding landing;
+    std::size_t fold = 0;
+    /// Its condition, as an index into DataSet::conditions.
+    std::size_t condition = 0;
+};
+
+struct Person {
+    std::string label;
+    /// Those that arose in the same situation follow each other.
+    std::vector<Observation> observations;
+};
+
+/// People's saccades from one results folder.
+struct DataSet {
+    std::string name;
+    bool simulated = false;
+    /// What the experiment's [observer] gives.
+    std::shared_ptr<const Population> population;
+    Scored scored = Scored::both;
+    /// The parameters in which these people may differ from the population as a group.
+    std::vector<std::string> apart;
+    std::vector<Person> people;
+    std::vector<std::string> conditions;
+    /// How many trials or saccades were left out, by reason.
+    std::map<std::string, std::size_t> dropped;
+};
+
+inline constexpr std::size_t max_fitted_subjects = 300;
+
+/// Replays each person's own trials, as the experiment's [fit] says. Each distinct display is
+/// perceived once from each start position.
+DataSet observe(const Experiment& experiment, const std::filesystem::path& folder,
+                std::size_t folds);
+
+}  // namespace looknext

@@ -143,6 +143,12 @@ void Laboratory::brief_observers() {
     });
 }
 
+BriefedObserver Laboratory::subject_of(const Trial& trial) const {
+    const Variables variables =
+        row_variables(info_.factors, trial.factors, experiment_.root.source);
+    return briefings_->brief(*subjects_.of(trial.subject, variables), *trial.scene);
+}
+
 Trial Laboratory::simulate(std::size_t index) const {
     const PlannedTrial planned = plan_->trial(index);
     const std::shared_ptr<const Display> display = displays_.of(planned);

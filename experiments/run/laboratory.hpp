@@ -43,6 +43,8 @@ public:
     void brief_observers();
     /// Any thread may run any trial, in any order, with the same result.
     Trial simulate(std::size_t index) const;
+    /// The observer that made one of those trials.
+    BriefedObserver subject_of(const Trial& trial) const;
 
 private:
     void read_examples(Defaults& defaults);

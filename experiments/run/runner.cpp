@@ -8,6 +8,8 @@
 #include "core/progress.hpp"
 #include "experiments/run/in_order.hpp"
 #include "experiments/run/sections.hpp"
+#include "sim/viewer/clip.hpp"
+#include "sim/viewer/window/watch.hpp"
 
 namespace looknext {
 namespace fs = std::filesystem;
@@ -86,16 +88,27 @@ RunResult run_experiment(const RunRequest& request, const RunOutput& output) {
     }
     lab.brief_observers();
 
-    const fs::path folder = claim_results_folder(output.folder, lab.info().name, output.force);
-    RunInfo info = lab.info();
-    for (const std::unique_ptr<Laboratory>& companion : companions) {
-        const std::string& name = info.report.companions.emplace_back(companion->info().source);
-        fs::create_directory(folder / name);
-        write_trials(*companion, {0, companion->plan().size()}, folder / name, companion->info(),
-                     {});
+    RunResult result;
+    const auto run = [&](const viewer::TrialFeed& watch) {
+        result.folder = claim_results_folder(output.folder, lab.info().name, output.force);
+        RunInfo info = lab.info();
+        for (const std::unique_ptr<Laboratory>& companion : companions) {
+            const fs::path folder =
+                result.folder / info.report.companions.emplace_back(companion->info().source);
+            fs::create_directory(folder);
+            write_trials(*companion, {0, companion->plan().size()}, folder, companion->info(), {});
+        }
+        write_trials(lab, range, result.folder, info, watch);
+        write_report_clip(result.folder);
+        result.table = write_report(result.folder);
+    };
+    if (output.window) {
+        viewer::watch_run(
+            lab.info(), [&](const Trial& trial) { return lab.subject_of(trial); }, run);
+    } else {
+        run({});
     }
-    write_trials(lab, range, folder, info, output.watch);
-    return {folder, write_report(folder)};
+    return result;
 }
 
 }  // namespace looknext

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <string>
 
 #include "experiments/run/laboratory.hpp"
@@ -14,8 +13,8 @@ struct RunOutput {
     bool force = false;
     /// "SUBJECT:TRIAL" runs that trial alone.
     std::string only;
-    /// Gets each finished trial, in order. It cannot change the results.
-    std::function<void(const Trial&)> watch;
+    /// Shows trials in the gaze window as they finish. That cannot change the results.
+    bool window = false;
 };
 
 struct RunResult {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "analysis/measures/hits.hpp"
-#include "analysis/measures/measures.hpp"
+#include "analysis/report/curves.hpp"
 #include "experiments/display/display.hpp"
 
 namespace looknext {
@@ -50,51 +50,36 @@ ReferenceCurve read_reference(const Section& curve) {
     return reference;
 }
 
-class FactorCheck {
-public:
-    FactorCheck(Factors origin, const std::vector<std::string>& factors)
-        : origin_(origin), factors_(factors) {}
-
-    bool operator()(const Section& section, std::string_view key, const std::string& name,
-                    bool or_axis = false) const {
-        std::vector<std::string> allowed = factors_;
-        if (or_axis) {
-            allowed.insert(allowed.end(),
-                           {"latency_quantile", "fixations", "objects_fixated", "ring_step"});
-        }
-        const bool known = name.empty() || std::ranges::count(allowed, name) > 0;
-        if (!known && origin_ == Factors::own) {
-            section.fail(
-                key, fmt::format("no factor is named '{}'; {}", name, suggestion(name, allowed)));
-        }
-        return known;
-    }
-
-private:
-    Factors origin_;
-    const std::vector<std::string>& factors_;
-};
-
-std::optional<FigurePlan> read_figure(const Section& section, const FactorCheck& is_factor) {
+FigurePlan read_figure(const Section& section) {
     section.allow(
         {"title", "measure", "x", "by", "where", "status", "expect", "caption", "people"});
-    FigurePlan figure{text_or_empty(section, "title"),
-                      measure_names()[section.choice("measure", measure_names())],
-                      section.text("x"), text_or_empty(section, "by")};
+    FigurePlan figure{text_or_empty(section, "title"), section.text("measure"), section.text("x"),
+                      text_or_empty(section, "by")};
     figure.status = word_or_empty(section, "status", {"fitted", "predicted"});
     figure.expect = word_or_empty(section, "expect", {"rises", "falls"});
     figure.caption = text_or_empty(section, "caption");
-    const Section where = section.section("where");
-    for (const Node::Entry& entry : where.entries()) {
-        if (is_factor(where, entry.key, entry.key)) {
-            figure.where[entry.key] = entry.node.text();
-        }
+    for (const Node::Entry& entry : section.section("where").entries()) {
+        figure.where[entry.key] = entry.node.text();
     }
     std::ranges::transform(section.sections("people"), std::back_inserter(figure.references),
                            read_reference);
-    const bool complete =
-        is_factor(section, "x", figure.x, true) && is_factor(section, "by", figure.by, true);
-    return complete ? std::optional(std::move(figure)) : std::nullopt;
+    return figure;
+}
+
+void read_figures(const Section& report, Factors factors, RunInfo& info) {
+    for (const Section& section : report.sections("figures")) {
+        FigurePlan figure = read_figure(section);
+        try {
+            check_figure_plan(figure, info.factors);
+            info.report.figures.push_back(std::move(figure));
+        } catch (const InputError& error) {
+            if (factors == Factors::own) {
+                section.fail("", error.what());
+            }
+            info.notes.push_back(
+                fmt::format("The figure \"{}\" is left out: {}", figure.title, error.what()));
+        }
+    }
 }
 
 }  // namespace
@@ -134,22 +119,23 @@ TrialRules read_trial_rules(const Section& trial, const std::shared_ptr<const Sc
 }
 
 void read_analysis(const Section& root, Factors factors, RunInfo& info) {
-    const FactorCheck is_factor(factors, info.factors);
     const Section measures = root.section("measures");
     read_rules(measures, info.rules);
     if (measures.has("by")) {
         info.conditions = measures.texts("by");
-        std::erase_if(info.conditions,
-                      [&](const std::string& name) { return !is_factor(measures, "by", name); });
+        std::erase_if(info.conditions, [&](const std::string& name) {
+            const bool unknown = std::ranges::count(info.factors, name) == 0;
+            if (unknown && factors == Factors::own) {
+                measures.fail("by", fmt::format("no factor is named '{}'; {}", name,
+                                                suggestion(name, info.factors)));
+            }
+            return unknown;
+        });
     }
     const Section report =
         root.section("report").allow({"title", "figures", "compare_with", "compare_settings"});
     info.report.title = text_or_empty(report, "title");
-    for (const Section& section : report.sections("figures")) {
-        if (std::optional<FigurePlan> figure = read_figure(section, is_factor)) {
-            info.report.figures.push_back(std::move(*figure));
-        }
-    }
+    read_figures(report, factors, info);
     read_companions(root);
 }
 

@@ -91,7 +91,7 @@ private:
 class GifEncoder : public Encoder {
 public:
     GifEncoder(const fs::path& file, SizePx size, double fps)
-        : Encoder(file, size, fps, "-c:v qtrle -pix_fmt rgb24 -f nut") {}
+        : Encoder(file, size, fps, "-c:v qtrle -pix_fmt rgb24 -f mov") {}
 
 private:
     void deliver(const PartFile& encoded, const fs::path& file) const override {

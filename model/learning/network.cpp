@@ -125,7 +125,7 @@ ErrorGradient error_gradient(const Network& network, std::span<const float> inpu
                              std::span<const int> labels) {
     using Rows = tbb::blocked_range<Eigen::Index>;
     const MatrixView batch = batch_view(network, inputs);
-    const ErrorGradient zero{0, std::vector<double>(network.weights.size())};
+    ErrorGradient zero{0, std::vector<double>(network.weights.size())};
     if (labels.empty()) {
         return zero;
     }

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "analysis/results/reader.hpp"
 #include "core/error.hpp"
 #include "experiments/recorded_subjects.hpp"
 
@@ -22,9 +23,17 @@ std::vector<Option> with_viewer_options(std::vector<Option> options) {
 
 std::shared_ptr<viewer::Recording> recording_from(const std::filesystem::path& folder,
                                                   const Arguments& arguments) {
-    return viewer::open_recording(folder, [folder, settings = arguments.all("set")] {
-        return recorded_subjects(folder, settings);
-    });
+    const std::vector<std::string> settings = arguments.all("set");
+    auto recording =
+        viewer::open_recording(folder, [=] { return recorded_subjects(folder, settings); });
+    if (!settings.empty()) {
+        // A mistyped setting is refused now, whether or not a view comes to use it.
+        TrialReader reader(folder);
+        if (auto trial = reader.next(); trial && (trial->scene = reader.scene())) {
+            recording->briefing()(*trial);
+        }
+    }
+    return recording;
 }
 
 std::vector<viewer::View> views_from(const Arguments& arguments) {

@@ -101,7 +101,7 @@ VideoSummary write_video(const Selection& selection, const VideoOptions& options
         return write_still(selection, options);
     }
     if (options.at_ms) {
-        throw InputError("--at is for a still picture: give --out NAME.png");
+        throw InputError("--at-ms is for a still picture: give --out NAME.png");
     }
     const double fps = options.fps.value_or(format == Format::gif ? 25 : 60);
     if (format == Format::gif && fps > 50) {
@@ -197,7 +197,12 @@ VideoSummary write_heat_map(const Selection& selection, const VideoOptions& opti
     const std::string heading =
         fmt::format("{} · fixations: {} · trials: {} · σ = {}°", lead.recording->origin(),
                     fixations, summary.trials, sigma_deg);
-    write_drawing(options.out, captioned(std::move(panel), summary.size, heading, group.notes()));
+    write_drawing(options.out,
+                  captioned(std::move(panel), summary.size, heading,
+                            selection.match == Match::any || selection.match == Match::number
+                                ? ""
+                                : factor_text(lead.recording->info(), lead.trials[0]),
+                            group.notes()));
     return summary;
 }
 

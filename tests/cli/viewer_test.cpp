@@ -137,7 +137,8 @@ BOOST_AUTO_TEST_CASE(a_person_is_shown_beside_the_model_on_the_same_display) {
 
 BOOST_AUTO_TEST_CASE(a_heat_map_peaks_where_all_subjects_looked) {
     const Frame map = frames("heat.png", "--heat-map --trial 2").at(0);
-    BOOST_TEST(map.find({204, 187, 43}, 8).distance_px({440, 340}) < 3);
+    // The top of viridis over the dimmed item.
+    BOOST_TEST(map.find({220, 203, 59}, 8).distance_px({440, 340}) < 3);
     BOOST_TEST(map.is(320, 240, {62, 62, 62}, 1));  // the start position does not count
 }
 
@@ -171,6 +172,7 @@ BOOST_AUTO_TEST_CASE(bad_requests_name_the_cause_and_write_nothing) {
         {"x.mp4", "--size 0x0", "--size"},
         {"x.mp4", "--fps 1000 --slow 1000 --trial all", "frames"},
         {"x.mp4", "--heat-map", "still"},
+        {"x.png", "--set observer.f_mpa=32", "f_map"},
         {"x.png", "--trial all", "one trial"},
         {"x.avi", "", "NAME.mp4"},
         {"results/run.json", "", "NAME.mp4"}};
@@ -250,6 +252,34 @@ BOOST_AUTO_TEST_CASE(the_window_answers_its_keys) {
     VirtualDisplay::on_window("subject 1, trial 2|subject [23]", {});
     VirtualDisplay::press("Escape");
     BOOST_TEST(window.wait().status == 0);
+}
+
+BOOST_AUTO_TEST_CASE(watching_a_run_does_not_change_it) {
+    const auto command = [&](std::string_view out) {
+        return std::vector<std::string>{test::program().string(),
+                                        "run",
+                                        "moving-window",
+                                        "--subjects",
+                                        "1",
+                                        "--set",
+                                        "repeats=2",
+                                        "--out",
+                                        (folder / out).string()};
+    };
+    BOOST_TEST(run_process(command("unseen")).status == 0);
+    std::vector<std::string> watching = command("seen");
+    watching.emplace_back("--window");
+    BOOST_TEST(contains(run_process(watching).errors, "no display"));
+    const VirtualDisplay display;
+    Process run(watching);
+    VirtualDisplay::on_window("subject 1, trial", {});
+    VirtualDisplay::press("t n");
+    VirtualDisplay::press("q");
+    BOOST_TEST(run.wait().status == 0);
+    for (const char* table : {"trials.csv", "fixations.csv", "scenes.jsonl", "clip.mp4"}) {
+        BOOST_TEST((read_file(folder / "seen" / table) == read_file(folder / "unseen" / table)),
+                   table);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

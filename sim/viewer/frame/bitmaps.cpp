@@ -137,7 +137,7 @@ Bitmap Field::over(const Bitmap& display, double full) const {
     Bitmap bitmap = display;
     for (std::size_t i = 0; i < levels.total(); ++i) {
         std::uint8_t* pixel = &bitmap.rgba[4 * i];
-        const int grey = (pixel[0] * 45 + pixel[1] * 90 + pixel[2] * 25) >> 8;
+        const int grey = std::max({pixel[0], pixel[1], pixel[2]}) * 5 / 8;
         const int opacity = std::min(6 * levels.data[i], 190);
         const cv::Vec4b& color = colors(levels.data[i]);
         for (int channel = 0; channel < 3; ++channel) {

@@ -24,6 +24,10 @@ int caption_px(SizePx size) {
 struct Margins {
     explicit Margins(SizePx size) : text_px(caption_px(size)) {}
 
+    RectPx first_line(SizePx size) const {
+        return {gap_px, gap_px / 2, size.width - 2 * gap_px, line_px};
+    }
+
     int text_px;
     int gap_px = text_px / 2;
     int line_px = text_px * 3 / 2;
@@ -240,10 +244,7 @@ Drawing Composer::frame(double time_ms, const FrameOptions& options) {
             }
         }
     }
-    add_heading(
-        captions,
-        {margins.gap_px, margins.gap_px / 2, size.width - 2 * margins.gap_px, margins.line_px},
-        time_ms, options);
+    add_heading(captions, margins.first_line(size), time_ms, options);
     if (time_ms != whole_trial) {
         add_time_bar(captions, {0, room.bottom(), size.width, margins.bar_px}, time_ms,
                      options.lead_ms);
@@ -252,12 +253,13 @@ Drawing Composer::frame(double time_ms, const FrameOptions& options) {
     return drawing;
 }
 
-Drawing captioned(Layer panel, SizePx size, const std::string& heading,
+Drawing captioned(Layer panel, SizePx size, const std::string& heading, const std::string& detail,
                   std::span<const std::string> notes) {
     const Margins margins(size);
     Layer captions{{0, 0, size.width, size.height}};
-    write(captions, heading,
-          {margins.gap_px, margins.gap_px / 2, size.width - 2 * margins.gap_px, margins.line_px},
+    const RectPx line = margins.first_line(size);
+    write(captions, heading, line, palette::white);
+    write(captions, detail, {line.left, line.bottom(), line.width, line.height * 5 / 6},
           palette::white);
     add_notes(captions, captions.clip, notes, margins);
     return {size, palette::page, {std::move(panel), std::move(captions)}};

@@ -44,7 +44,7 @@ private:
 };
 
 /// The frame of a lone panel that something else has drawn, with its captions.
-Drawing captioned(Layer panel, SizePx size, const std::string& heading,
+Drawing captioned(Layer panel, SizePx size, const std::string& heading, const std::string& detail,
                   std::span<const std::string> notes);
 
 /// "set_size = 8, target = present"

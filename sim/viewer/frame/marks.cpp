@@ -28,13 +28,15 @@ double fixation_radius_px(const Viewport& viewport, double duration_ms) {
 
 // Above and to the right of the circle, or else at the first place about it that no earlier number
 // has taken, so that refixations stay legible.
-PointPx place_number(PointPx center, double radius_px, double size_px,
+PointPx place_number(RectPx panel, PointPx center, double radius_px, double size_px,
                      std::vector<PointPx>& taken) {
     PointPx place;
     for (const double angle_deg : {45, 135, -45, -135, 90, -90, 0, 180}) {
         const PointDeg step = polar(radius_px + 0.8 * size_px, angle_deg);
         place = {center.x + step.x, center.y - step.y};
-        if (std::ranges::none_of(taken, [&](PointPx other) {
+        const bool inside = place.x > panel.left + size_px && place.x < panel.right() - size_px &&
+                            place.y > panel.top + size_px && place.y < panel.bottom() - size_px;
+        if (inside && std::ranges::none_of(taken, [&](PointPx other) {
                 return std::abs(other.x - place.x) < 1.4 * size_px &&
                        std::abs(other.y - place.y) < size_px;
             })) {
@@ -76,8 +78,9 @@ void add_trail(Layer& layer, const Viewport& viewport, const GazeTrack& track, d
         add_edged_line(layer, {ring, true, width_px, {style.color}});
         if (style.numbered) {
             const int size_px = viewport.text_px();
-            const PointPx place = place_number(
-                center, fixation_radius_px(viewport, stop.duration_ms), size_px, taken);
+            const PointPx place =
+                place_number(viewport.rect(), center,
+                             fixation_radius_px(viewport, stop.duration_ms), size_px, taken);
             numbers.emplace_back(
                 lettering(std::to_string(stop.fixation), place, {size_px, palette::white, 0.5}));
         }
@@ -107,7 +110,7 @@ void add_ellipse(Layer& layer, const Viewport& viewport, const Ellipse& ellipse,
 
 void add_priority_weights(Layer& layer, const Viewport& viewport, const LandingMixture& priority) {
     constexpr std::size_t most_labels = 10;
-    constexpr double least_share = 0.005;
+    constexpr double least_share = 0.01;
     struct Aim {
         Ellipse ellipse;
         double share = 0;
@@ -124,11 +127,10 @@ void add_priority_weights(Layer& layer, const Viewport& viewport, const LandingM
         aims[place->second].share += total > 0 ? landing.weight / total : 0;
     }
     std::ranges::stable_sort(aims, {}, &Aim::share);
-    for (std::size_t i = 0; i < aims.size(); ++i) {
-        if (aims[i].share >= least_share) {
-            add_ellipse(
-                layer, viewport, aims[i].ellipse, palette::white,
-                aims.size() - i <= most_labels ? fmt::format("{:.0f}%", 100 * aims[i].share) : "");
+    for (const Aim& aim : std::span(aims).last(std::min(aims.size(), most_labels))) {
+        if (aim.share >= least_share) {
+            add_ellipse(layer, viewport, aim.ellipse, palette::white,
+                        fmt::format("{:.0f}%", 100 * aim.share));
         }
     }
 }

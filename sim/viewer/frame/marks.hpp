@@ -27,7 +27,7 @@ void add_gaze_marker(Layer& layer, const Viewport& viewport, PointDeg gaze, Colo
 void add_ellipse(Layer& layer, const Viewport& viewport, const Ellipse& ellipse, Color color,
                  const std::string& label = {});
 
-/// The objects that the next saccade may be aimed at; the likeliest are labelled with their share.
+/// The likeliest aims of the next saccade, each with its share.
 void add_priority_weights(Layer& layer, const Viewport& viewport, const LandingMixture& priority);
 
 /// The key to a Field's colours, in the lower right corner.

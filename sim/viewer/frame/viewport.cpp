@@ -30,7 +30,7 @@ double Viewport::unit_px() const {
 }
 
 int Viewport::text_px() const {
-    return static_cast<int>(std::max(12.0, 19 * unit_px()));
+    return static_cast<int>(std::max(12.0, 21 * unit_px()));
 }
 
 PointPx Viewport::to_px(PointDeg point) const {

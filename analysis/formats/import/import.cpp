@@ -7,6 +7,7 @@
 #include "analysis/formats/import/trial_intake.hpp"
 #include "analysis/formats/json.hpp"
 #include "analysis/formats/readers/readers.hpp"
+#include "analysis/report/curves.hpp"
 #include "analysis/results/writer.hpp"
 #include "analysis/tables/row_reader.hpp"
 #include "core/files.hpp"
@@ -59,6 +60,7 @@ public:
 private:
     void take(RecordedTrial& trial);
     void choose_factors();
+    void fit_report_plan();
     void choose_conditions(const std::vector<TrialSpool::Column>& factors);
     bool keeps_labels() const { return intake_.has_labels() && !intake_.labels_are_numbers(); }
 
@@ -174,6 +176,21 @@ void Importer::choose_conditions(const std::vector<TrialSpool::Column>& factors)
     }
 }
 
+// The plan was written for a simulation, which has other observers and maybe other factors.
+void Importer::fit_report_plan() {
+    info_.report.companions.clear();
+    std::erase_if(info_.report.figures, [&](const FigurePlan& figure) {
+        try {
+            check_figure_plan(figure, info_.factors);
+            return false;
+        } catch (const InputError&) {
+            context_.note(fmt::format(
+                "the figure '{}' is left out, as the data lack one of its factors", figure.title));
+            return true;
+        }
+    });
+}
+
 void Importer::describe() {
     info_.simulated = context_.file_is_simulated;
     info_.source = join(formats_, ", ");
@@ -193,17 +210,9 @@ void Importer::describe() {
         info_.screen_known = false;
         context_.note("the screen's geometry is not known, so positions are in degrees only");
     }
-    info_.rules.min_amplitude_deg =
-        options_.min_amplitude_deg.value_or(info_.rules.min_amplitude_deg);
-    if (options_.hit_radius_deg) {
-        info_.rules.hit_radius_deg = options_.hit_radius_deg;
-    }
+    info_.rules = options_.rules;
     choose_factors();
-    // The plan was written for a simulation, which has other observers and maybe other factors.
-    info_.report.companions.clear();
-    for (FigurePlan& figure : info_.report.figures) {
-        figure.status.clear();
-    }
+    fit_report_plan();
     for (const fs::path& file : context_.other_inputs) {
         info_.input_hashes[fs::absolute(file).lexically_normal()] = file_sha256(file);
     }

@@ -41,9 +41,14 @@ struct RowFilter {
 
 /// The experiment that people saw.
 struct ImportedExperiment {
+    using Values = std::map<std::string, std::string>;
     RunInfo info;
+    /// The variables that the display depends on, and the display for a trial's values.
     std::vector<std::string> needed_factors;
-    std::function<std::shared_ptr<const Scene>(const std::map<std::string, std::string>&)> scene;
+    std::function<std::shared_ptr<const Scene>(const Values&)> scene;
+    /// The factors that the experiment works out from others, and their values for a trial.
+    std::vector<std::string> derived_factors;
+    std::function<std::vector<std::string>(const Values&)> derived;
 };
 
 /// docs/import.md explains each. An empty string means "not given".
@@ -74,8 +79,7 @@ struct ImportOptions {
     std::string name;
     bool simulated = false;
     std::optional<std::vector<std::string>> conditions;
-    std::optional<double> min_amplitude_deg;
-    std::optional<double> hit_radius_deg;
+    MeasureRules rules;
     /// The options as they were typed, for run.json.
     std::vector<std::string> typed;
 };

@@ -30,6 +30,29 @@ void place_visits(RecordedTrial& trial) {
     }
 }
 
+void apply_experiment(const ImportedExperiment& experiment, bool with_display,
+                      RecordedTrial& trial) {
+    ImportedExperiment::Values values;
+    for (const auto* factors : {&experiment.needed_factors, &experiment.info.factors}) {
+        for (const std::string& factor : *factors) {
+            if (const std::string* value = trial.variables.find(factor)) {
+                values[factor] = as_level(*value);
+            }
+        }
+    }
+    if (with_display) {
+        trial.scene = experiment.scene(values);
+    }
+    if (!experiment.derived_factors.empty()) {
+        std::vector<std::string> derived = experiment.derived(values);
+        for (std::size_t i = 0; i < derived.size(); ++i) {
+            if (trial.variables.find(experiment.derived_factors[i]) == nullptr) {
+                trial.variables.append(experiment.derived_factors[i], std::move(derived[i]));
+            }
+        }
+    }
+}
+
 }  // namespace
 
 void TrialIntake::rename_variables(RecordedTrial& trial) {
@@ -114,15 +137,10 @@ void TrialIntake::attach_display(RecordedTrial& trial) {
                                 screen ? *screen : context_.screen(options.item_table.string()));
         }
         trial.scene = item_table_->scene_of(trial);
-    } else if (options.experiment) {
-        std::map<std::string, std::string> values;
-        for (const std::string& factor : options.experiment->needed_factors) {
-            if (const std::string* value = trial.variables.find(factor)) {
-                values[factor] = as_level(*value);
-            }
-        }
+    }
+    if (options.experiment) {
         try {
-            trial.scene = options.experiment->scene(values);
+            apply_experiment(*options.experiment, options.item_table.empty(), trial);
         } catch (const InputError& error) {
             throw InputError(
                 "{}: cannot build this trial's display: {}\nThe trial's variables are: {}. --map "

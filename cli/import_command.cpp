@@ -1,0 +1,170 @@
+#include <cstdio>
+
+#include "analysis/formats/import/context.hpp"
+#include "analysis/formats/import/import.hpp"
+#include "analysis/report/report.hpp"
+#include "cli/command.hpp"
+#include "cli/rule_options.hpp"
+#include "core/error.hpp"
+#include "core/text.hpp"
+#include "experiments/display_source.hpp"
+
+namespace looknext::cli {
+namespace {
+
+const std::vector<Option> options = with_rule_options({
+    {"out", "DIR", "the results folder (default: a fresh one under results/)"},
+    {"force", "", "replace the results in that folder"},
+    {"format", "NAME", "asc, dataviewer, tobii, bids, visions or table (default: by content)"},
+    {"encoding", "NAME", "of text without a byte-order mark, such as windows-1252 (UTF-8)"},
+    {"pixels", "WxH", "the screen's size, such as 1024x768"},
+    {"pixels-per-degree", "N", "the screen's scale"},
+    {"width-cm", "W", "the screen's width, with --distance-cm"},
+    {"distance-cm", "D", "the viewing distance"},
+    {"eye", "left|right", "the eye to take where both were recorded (left)"},
+    {"trial-start", "TEXT", "the message or event that opens a trial"},
+    {"trial-end", "TEXT", "the message or event that closes it"},
+    {"onset", "TEXT", "the message, event or column that gives time 0"},
+    {"time-unit", "s|ms|us", "of Tobii and BIDS timestamps that state none"},
+    {"min-fixation-ms", "MS", "drop shorter fixations (0)"},
+    {"subject", "NAME", "for files that name none (default: the file's name)"},
+    {"map", "NAME=COLUMN", "take a gaze field or a factor from this column or variable", true},
+    {"where", "COLUMN=VALUE", "keep only these trials; != leaves them out", true},
+    {"experiment", "FILE_OR_NAME", "attach this experiment's displays, rules and report plan"},
+    {"set", "KEY=VALUE", "override a key of that experiment", true},
+    {"log", "FILE", "a PsychoPy or OpenSesame log with the trials' variables", true},
+    {"log-key", "NAME[=COLUMN]", "the variable that finds a trial's log row (default: in order)"},
+    {"items", "FILE", "a table of the items that each trial showed"},
+    {"pictures", "DIR", "where the pictures and interest-area files of a recording are"},
+    {"target-area", "LABEL", "interest areas whose label begins so are targets (target)"},
+    {"conditions", "A,B", "the factors that split the summary; \"\" for none"},
+    {"name", "NAME", "what reports call these data"},
+    {"simulated", "", "mark the data as a model's output"},
+});
+
+template <class Value>
+std::optional<Value> choice(const Arguments& arguments, std::string_view option,
+                            const std::vector<std::pair<std::string, Value>>& choices) {
+    if (!arguments.has(option)) {
+        return std::nullopt;
+    }
+    const std::string word = lower_case(arguments.text(option));
+    std::vector<std::string> names;
+    for (const auto& [name, value] : choices) {
+        if (name == word) {
+            return value;
+        }
+        names.push_back(name);
+    }
+    throw InputError("--{} {}: {}", option, word, suggestion(word, names));
+}
+
+ColumnMapping assignment(std::string_view option, std::string_view text) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string_view::npos || equals == 0) {
+        throw InputError("--{} {}: write it as NAME=VALUE", option, text);
+    }
+    return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
+
+Geometry geometry(const Arguments& arguments) {
+    Geometry given;
+    if (arguments.has("pixels-per-degree")) {
+        given.pixels_per_degree = arguments.number("pixels-per-degree", 0.1, 10000);
+    }
+    if (arguments.has("pixels")) {
+        const auto [width, height] = arguments.pair("pixels", 'x');
+        given.pixels = stated_pixels("--pixels", width, height);
+    }
+    if (arguments.has("width-cm") || arguments.has("distance-cm")) {
+        if (given.pixels_per_degree) {
+            throw InputError("give either --pixels-per-degree, or --width-cm and --distance-cm");
+        }
+        given.physical = {arguments.number("width-cm", 1, 10000),
+                          arguments.number("distance-cm", 1, 10000)};
+    }
+    return given;
+}
+
+void read_joins(const Arguments& arguments, ImportOptions& import) {
+    for (const std::string& text : arguments.all("map")) {
+        import.mappings.push_back(assignment("map", text));
+    }
+    for (const std::string& text : arguments.all("where")) {
+        const auto [column, value] = assignment("where", text);
+        const bool negated = column.ends_with('!');
+        import.filters.push_back(
+            {std::string(trim(column.substr(0, column.size() - (negated ? 1 : 0)))), value,
+             negated});
+    }
+    for (const auto& [option, needed] : {std::pair{"set", "experiment"}, {"log-key", "log"}}) {
+        if (arguments.has(option) && !arguments.has(needed)) {
+            throw InputError("--{} needs --{}", option, needed);
+        }
+    }
+    if (arguments.has("experiment")) {
+        DisplaySource source = display_source(arguments.text("experiment"), arguments.all("set"));
+        import.experiment = {std::move(source.info), std::move(source.needed_factors),
+                             std::move(source.scene), std::move(source.derived_factors),
+                             std::move(source.derived)};
+    }
+    const std::vector<std::string> logs = arguments.all("log");
+    import.logs.assign(logs.begin(), logs.end());
+    if (arguments.has("log-key")) {
+        const std::string& key = arguments.text("log-key");
+        import.log_key = key.find('=') == std::string::npos ? ColumnMapping{key, key}
+                                                            : assignment("log-key", key);
+    }
+    import.item_table = arguments.text_or("items", "");
+    import.pictures = arguments.text_or("pictures", "");
+    import.target_area = arguments.text_or("target-area", import.target_area);
+}
+
+void run(const Arguments& arguments) {
+    ImportOptions import{
+        .files = {arguments.operands().begin(), arguments.operands().end()},
+        .format = arguments.text_or("format", ""),
+        .encoding = arguments.text_or("encoding", "UTF-8"),
+        .geometry = geometry(arguments),
+        .eye = choice<Eye>(arguments, "eye", {{"left", Eye::left}, {"right", Eye::right}}),
+        .trial_start = arguments.text_or("trial-start", ""),
+        .trial_end = arguments.text_or("trial-end", ""),
+        .onset = arguments.text_or("onset", ""),
+        .ms_per_time_unit =
+            choice<double>(arguments, "time-unit", {{"s", 1000}, {"ms", 1}, {"us", 0.001}}),
+        .min_fixation_ms = arguments.number_or("min-fixation-ms", 0, 10000, 0),
+        .subject = arguments.text_or("subject", ""),
+        .name = arguments.text_or("name", ""),
+        .simulated = arguments.has("simulated"),
+    };
+    read_joins(arguments, import);
+    import.rules = changed_rules(import.experiment ? import.experiment->info.rules : MeasureRules{},
+                                 arguments);
+    if (arguments.has("conditions")) {
+        import.conditions.emplace();
+        for (const std::string& name : split(arguments.text("conditions"), ',')) {
+            if (!trim(name).empty()) {
+                import.conditions->emplace_back(trim(name));
+            }
+        }
+    }
+    for (const Option& option : options) {
+        for (const std::string& value : arguments.all(option.name)) {
+            if (option.name != "out" && option.name != "force") {
+                import.typed.emplace_back(trim(fmt::format("--{} {}", option.name, value)));
+            }
+        }
+    }
+    const ImportSummary summary =
+        import_recordings(import, arguments.text_or("out", ""), arguments.has("force"));
+    fmt::print(stderr, "{}", summary.account);
+    fmt::print("{}", write_report(summary.folder));
+    fmt::print(stderr, "Wrote {}\n", (summary.folder / "report.html").string());
+}
+
+const Registration registration{{"import", "FILE...",
+                                 "Read eye trackers' files and gaze tables into a results folder",
+                                 options, run}};
+
+}  // namespace
+}  // namespace looknext::cli

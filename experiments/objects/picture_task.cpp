@@ -79,6 +79,12 @@ std::string class_name(const fs::path& file, const LearnedObjects* learned) {
     return learned != nullptr && learned->knows_of(folder) ? folder : named_view(file).first;
 }
 
+ChosenObserver untrained_observer(const PictureTask& task) {
+    const bool would_learn =
+        choose_observer(task.settings, task.fallback_model).make()->learns_objects();
+    return choose_observer(task.settings, task.fallback_model, would_learn ? "gaussian" : "");
+}
+
 }  // namespace
 
 BriefedPicture brief(const PictureTask& task) {
@@ -89,8 +95,7 @@ BriefedPicture brief(const PictureTask& task) {
     const bool trained = !task.objects.empty();
     const ObjectsOrigin origin = trained ? origin_of_objects(task.objects) : ObjectsOrigin{};
     const ChosenObserver chosen =
-        trained ? choose_learner(task.settings, origin.observer)
-                : choose_observer(task.settings, task.fallback_model, "gaussian");
+        trained ? choose_learner(task.settings, origin.observer) : untrained_observer(task);
     BriefedPicture briefed{{}, {chosen.make(), {}}, chosen.kind.name, {}};
 
     Task shown;

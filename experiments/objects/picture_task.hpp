@@ -43,7 +43,7 @@ struct BriefedPicture {
 };
 
 /// A single picture teaches a classifier nothing about what is not the target, so without `objects`
-/// the evidence is `gaussian` unless the settings say otherwise.
+/// `gaussian` evidence takes the place of a network that the settings do not ask for.
 BriefedPicture brief(const PictureTask& task);
 
 }  // namespace looknext

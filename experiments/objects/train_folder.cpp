@@ -214,9 +214,8 @@ TrainSummary train_folder(const TrainRequest& request) {
                     "perfect, 1 is chance).",
                     shown_number(tested.mu_alpha()),
                     shown_number(discriminability(learned, trained, inhomogeneity).mu_alpha())),
-        fmt::format("Among 7 distractors, a first saccade would reach the target with p = {:.2f} "
-                    "(Eq. 10.6).",
-                    p_saccade_to_target(tested.mu_alpha(), 1, 7))};
+        fmt::format("Among 7 distractors, a target gets {:.0f}% of the weight (Eq. 10.6).",
+                    100 * p_saccade_to_target(tested.mu_alpha(), 1, 7))};
     write_training_report(report_folder(file), training, trained.objects.size(), tested, lines,
                           notes);
     notes.push_back(fmt::format("Wrote {}, and the report {}", file.string(),

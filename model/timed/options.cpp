@@ -27,6 +27,7 @@ constexpr std::array rows = std::to_array<Row>({
     {&Options::size_power, "size_power", "1", 0.5, 0, 5, log, "priority grows with this power of the area"},
     {&Options::proximity_power, "proximity_power", "1", 0.5, 0, 5, log, "priority grows with this power of the density of samples"},
     {&Options::early_proximity_power, "early_proximity_power", "1", 1.5, 0, 10, log, "what is added to that power until the task takes over"},
+    {&Options::horizontal_bias, "horizontal_bias", "1", 0, -5, 5, linear, "the logarithm of the priority to the sides over that above and below"},
     {&Options::salience_power, "salience_power", "1", 2, 0, 10, log, "early priority grows with this power of the contrast with the neighbours"},
     {&Options::onset_gain, "onset_gain", "1", 4, 0, 1000, log, "the early priority of a lone abrupt onset, where a target has 1"},
     {&Options::onset_sharing, "onset_sharing", "1", 2, 0, 4, linear, "n simultaneous onsets each get n to the minus this power of that"},

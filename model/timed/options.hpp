@@ -16,6 +16,7 @@ struct Options {
     double size_power = 0;
     double proximity_power = 0;
     double early_proximity_power = 0;
+    double horizontal_bias = 0;
     double salience_power = 0;
     double onset_gain = 0;
     double onset_sharing = 0;

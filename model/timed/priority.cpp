@@ -207,7 +207,8 @@ private:
             candidate.log_scale = extra.log_scale;
             candidate.log_base = options_.contrast_power * extra.log_contrast +
                                  options_.size_power * extra.log_area -
-                                 2 * options_.proximity_power * extra.log_scale + std::log(left);
+                                 2 * options_.proximity_power * extra.log_scale +
+                                 options_.horizontal_bias * extra.horizontality + std::log(left);
             candidate.early = guide.early + (onsets_[i] != 0 ? onset : 0) + least_weight;
             candidate.late = guide.late + least_weight;
             map.promise += percept.pertinences.empty() ? 0 : left * guide.late / highest_pertinence;

@@ -108,6 +108,8 @@ ObserverKind timed_observer() {
     evidence.meaning =
         "what guides search: the likeness to a picture of the target, the thesis's network, or the "
         "Gaussians of 2010";
+    // Faint blobs differ from their ground by a few steps of 255.
+    std::ranges::find(table, "figure_contrast", &Parameter::name)->standard.emplace<double>(0.006);
     return {"timed",
             "the same stages with time, figure-ground, fusion and recognition, fitted to people",
             std::move(table), [](const ParameterSet& set) { return std::make_unique<Timed>(set); }};

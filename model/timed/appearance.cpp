@@ -7,9 +7,9 @@ namespace looknext::timed {
 namespace {
 
 // How much two views of one object differ, along each dimension.
-constexpr PerDimension noise{0.02F, 0.02F, 0.15F, 0.04F, 0.08F, 0.12F, 0.02F, 0.04F};
+constexpr PerDimension noise{0.02F, 0.02F, 0.15F, 0.08F, 0.04F, 0.08F, 0.12F, 0.02F, 0.04F};
 // A difference that makes an object stand out from its neighbours. Shape alone does not.
-constexpr PerDimension striking{0.04F, 0.15F, 1.0F, 0.5F, 0.6F, 1e3F, 0.15F, 1e3F};
+constexpr PerDimension striking{0.04F, 0.15F, 1.0F, 1e3F, 0.5F, 0.6F, 1e3F, 0.15F, 1e3F};
 
 float distance(std::span<const float> a, std::span<const float> b) {
     float sum = 0;
@@ -19,12 +19,21 @@ float distance(std::span<const float> a, std::span<const float> b) {
     return std::sqrt(sum);
 }
 
-float dissimilarity(const ProtoObject& a, const ProtoObject& b) {
-    const PerDimension apart = differences(a, b);
+/// The share of its ellipse that an object covers.
+float solidity(const ProtoObject& object) {
+    return object.covered_deg2 / std::max(object.covered_deg2, object.features[feature::area]);
+}
+
+float squared_length(const PerDimension& apart, const PerDimension& units) {
     float sum = 0;
     for (int d = 0; d < dimension::count; ++d) {
-        sum += apart[d] * apart[d] / (striking[d] * striking[d]);
+        sum += apart[d] * apart[d] / (units[d] * units[d]);
     }
+    return sum;
+}
+
+float dissimilarity(const ProtoObject& a, const ProtoObject& b) {
+    const float sum = squared_length(differences(a, b), striking);
     return sum / (1 + sum);
 }
 
@@ -39,6 +48,7 @@ PerDimension differences(const ProtoObject& a, const ProtoObject& b) {
     apart[dimension::color] = along(feature::rg, 2);
     apart[dimension::brightness] = along(feature::bw, 1);
     apart[dimension::size] = std::log(a.covered_deg2 / b.covered_deg2);
+    apart[dimension::solidity] = std::log(solidity(a) / solidity(b));
     apart[dimension::elongation] =
         std::sqrt(a.features[feature::axes]) - std::sqrt(b.features[feature::axes]);
     apart[dimension::orientation] = along(feature::orient_x, 2);
@@ -49,6 +59,10 @@ PerDimension differences(const ProtoObject& a, const ProtoObject& b) {
         apart[d] = std::sqrt(apart[d] * apart[d] + noise[d] * noise[d]) - noise[d];
     }
     return apart;
+}
+
+float scrutinized(const PerDimension& apart) {
+    return std::sqrt(squared_length(apart, noise));
 }
 
 std::vector<float> neighbor_contrasts(std::span<const ProtoObject> objects) {

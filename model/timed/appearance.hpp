@@ -14,6 +14,7 @@ enum Index : int {
     color,
     brightness,
     size,
+    solidity,
     elongation,
     orientation,
     outline,
@@ -28,6 +29,9 @@ using PerDimension = std::array<float, dimension::count>;
 
 /// The distance between two objects along each dimension, less what sampling noise explains.
 PerDimension differences(const ProtoObject& a, const ProtoObject& b);
+
+/// All the differences together, in units of the noise of each: what a close look goes by.
+float scrutinized(const PerDimension& apart);
 
 /// For each object, how much it differs from its nearest neighbours, within [0, 1]. An object with
 /// no neighbour gets 1.

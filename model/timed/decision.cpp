@@ -40,10 +40,11 @@ Landing executed(double weight, const Ellipse& aim, Scatter scatter, double stre
     const double length = length_deg(step);
     const double gain =
         options.gain * (1 - std::min(0.9, options.faint_undershoot * (1 - strength)));
-    const double along_deg = options.scatter_deg + options.scatter_per_deg * length;
+    const double motor_deg = options.scatter_deg + options.scatter_per_deg * length;
+    const double along_deg = motor_deg * (1 + options.faint_scatter * (1 - strength));
     const PointDeg axis = length > 0 ? 1 / length * step : PointDeg{1, 0};
     return {weight, gaze + gain * step,
-            scatter + Scatter::along(axis, along_deg, options.scatter_across * along_deg), aim};
+            scatter + Scatter::along(axis, along_deg, options.scatter_across * motor_deg), aim};
 }
 
 Landing fused(double weight, const Candidate& a, const Candidate& b, double priority_ratio,

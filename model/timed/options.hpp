@@ -17,6 +17,7 @@ struct Options {
     double proximity_power = 0;
     double early_proximity_power = 0;
     double horizontal_bias = 0;
+    double downward_bias = 0;
     double salience_power = 0;
     double onset_gain = 0;
     double onset_sharing = 0;
@@ -26,7 +27,9 @@ struct Options {
     // Evidence
     std::array<double, dimension::count> sensitivity{};
     double acuity_half_deg = 0;
+    double evidence_power = 0;
     double evidence_memory = 0;
+    double scrutiny_radius_deg = 0;
     double unseen_weight = 0;
     InhibitionOptions inhibition;
     // Time
@@ -49,6 +52,7 @@ struct Options {
     double faint_undershoot = 0;
     double scatter_deg = 0;
     double scatter_per_deg = 0;
+    double faint_scatter = 0;
     double scatter_across = 0;
     double sd_s = 0;
     // Answers

@@ -74,9 +74,10 @@ std::shared_ptr<const FigurePercept> perceive_figures(const Image& frame, PointD
         const ProtoObject& object = percept->objects[i];
         const PointDeg retinal = object.ellipse.center - gaze;
         const double eccentricity_deg = length_deg(retinal);
+        const double direction_rad = radians(direction_deg(retinal));
         percept->extras.push_back(
-            {eccentricity_deg, direction_deg(retinal),
-             0.5 * std::cos(2 * radians(direction_deg(retinal))),
+            {eccentricity_deg, direction_deg(retinal), 0.5 * std::cos(2 * direction_rad),
+             -0.5 * std::sin(direction_rad),
              std::log(std::max<double>(object.contrast, least_contrast)),
              std::log(object.covered_deg2), std::log1p(figures.regions.k * eccentricity_deg),
              std::log((contrasts[i] + resting_salience) / (highest + resting_salience))});

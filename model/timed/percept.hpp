@@ -33,6 +33,8 @@ struct FigurePercept : Percept {
         double direction_deg = 0;
         /// 1/2 to the left and right, -1/2 above and below.
         double horizontality = 0;
+        /// 1/2 below, -1/2 above.
+        double lowness = 0;
         /// The logarithms of its contrast, its area and the retina's scale s where it lies.
         double log_contrast = 0;
         double log_area = 0;

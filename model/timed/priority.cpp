@@ -19,12 +19,13 @@ const FigurePercept& figures_of(const TimedPercept& frame) {
     return static_cast<const FigurePercept&>(*frame.percept);
 }
 
-// The collicular map, ln(1 + e / 3 deg) against polar angle (Ottes, Van Gisbergen & Eggermont
-// 1986).
+// The collicular map (Ottes, Van Gisbergen & Eggermont 1986) has the metric
+// (de^2 + e^2 dtheta^2) / (e + 3 deg)^2.
 void place_on_map(Candidate& candidate, double eccentricity_deg, double direction_deg) {
     constexpr double foveal_constant_deg = 3;
     candidate.map_radius_deg = degrees(std::log1p(eccentricity_deg / foveal_constant_deg));
     candidate.map_angle_deg = direction_deg;
+    candidate.map_breadth = eccentricity_deg / (eccentricity_deg + foveal_constant_deg);
 }
 
 const ProtoObject* counterpart(const ProtoObject& object, const Percept& earlier) {
@@ -127,21 +128,38 @@ private:
         return left;
     }
 
-    /// How many foveal looks the evidence on an object is worth, from all fixations so far.
-    double precision(PointDeg position) const {
-        double sum = 0;
+    /// What all fixations so far have yielded on an object.
+    struct Exposure {
+        double looks = 0;     ///< in foveal looks
+        double scrutiny = 0;  ///< the chance that its details have been taken in
+    };
+
+    Exposure exposure(PointDeg position) const {
+        Exposure sum;
         for (const Visit& visit : situation_.history) {
+            sum = {sum.looks * options_.evidence_memory, sum.scrutiny * options_.evidence_memory};
             const double eccentricity_deg = distance_deg(position, visit.gaze);
-            const bool seen = eccentricity_deg < situation_.window_radius_deg || &visit == &now_;
-            sum = sum * options_.evidence_memory +
-                  (seen ? 1 / (1 + square(eccentricity_deg / options_.acuity_half_deg)) : 0);
+            if (eccentricity_deg < situation_.window_radius_deg || &visit == &now_) {
+                sum.looks += 1 / (1 + square(eccentricity_deg / options_.acuity_half_deg));
+                sum.scrutiny +=
+                    (1 - sum.scrutiny) *
+                    std::exp(-square(square(eccentricity_deg / options_.scrutiny_radius_deg)));
+            }
         }
         return sum;
     }
 
-    double evidence_against(const PerDimension& mismatch) const {
-        return std::inner_product(mismatch.begin(), mismatch.end(), options_.sensitivity.begin(),
-                                  0.0);
+    // ((1 + S)^g - 1) / g, with S the weighted sum of the differences: S itself while it is small.
+    double evidence_against(const PerDimension& mismatch, double looks) const {
+        const double sum = looks * std::inner_product(mismatch.begin(), mismatch.end(),
+                                                      options_.sensitivity.begin(), 0.0);
+        return (std::pow(1 + sum, options_.evidence_power) - 1) / options_.evidence_power;
+    }
+
+    // Falls from 95% to 5% between 0.7 and 1.45 times the criterion.
+    double acceptance(const PerDimension& mismatch) const {
+        return 1 /
+               (1 + square(square(square(scrutinized(mismatch) / options_.recognition_criterion))));
     }
 
     struct Guidance {
@@ -156,17 +174,15 @@ private:
         Guidance guide{salience, salience};
         if (targets > 0) {
             guide = {};
-            const double looks = precision(percept.objects[i].ellipse.center);
+            const auto [looks, scrutiny] = exposure(percept.objects[i].ellipse.center);
             for (std::size_t t = 0; t < targets; ++t) {
-                const double against = evidence_against(percept.mismatches[i * targets + t]);
-                guide.early += percept.pertinences[t] * salience *
-                               std::exp(-options_.early_guidance * looks * against);
-                guide.late += percept.pertinences[t] * std::exp(-looks * against);
-                // Acceptance falls from 95% to 5% between 0.6 and 1.6 times the criterion.
-                const double ratio = square(against / options_.recognition_criterion);
-                guide.p_accepted =
-                    std::max(guide.p_accepted,
-                             percept.pertinences[t] > 0 ? 1 / (1 + ratio * ratio * ratio) : 0);
+                const PerDimension& mismatch = percept.mismatches[i * targets + t];
+                const double pertinence = percept.pertinences[t];
+                const double against = evidence_against(mismatch, looks);
+                const double accepted = acceptance(mismatch);
+                guide.early += pertinence * salience * std::exp(-options_.early_guidance * against);
+                guide.late += pertinence * std::exp(-against) * (1 - scrutiny * (1 - accepted));
+                guide.p_accepted = std::max(guide.p_accepted, pertinence > 0 ? accepted : 0);
             }
         }
         if (!percept.evidence_weights.empty()) {
@@ -208,7 +224,8 @@ private:
             candidate.log_base = options_.contrast_power * extra.log_contrast +
                                  options_.size_power * extra.log_area -
                                  2 * options_.proximity_power * extra.log_scale +
-                                 options_.horizontal_bias * extra.horizontality + std::log(left);
+                                 options_.horizontal_bias * extra.horizontality +
+                                 options_.downward_bias * extra.lowness + std::log(left);
             candidate.early = guide.early + (onsets_[i] != 0 ? onset : 0) + least_weight;
             candidate.late = guide.late + least_weight;
             map.promise += percept.pertinences.empty() ? 0 : left * guide.late / highest_pertinence;
@@ -265,7 +282,7 @@ private:
 double map_distance_deg(const Candidate& a, const Candidate& b) {
     const double turn_deg = std::abs(a.map_angle_deg - b.map_angle_deg);
     return std::sqrt(square(a.map_radius_deg - b.map_radius_deg) +
-                     square(std::min(turn_deg, 360 - turn_deg)));
+                     a.map_breadth * b.map_breadth * square(std::min(turn_deg, 360 - turn_deg)));
 }
 
 std::vector<double> PriorityMap::weights(double time_ms, const Options& options) const {

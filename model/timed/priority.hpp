@@ -11,9 +11,10 @@ namespace looknext::timed {
 /// Somewhere the eye may go.
 struct Candidate {
     Ellipse area;
-    /// Its place on the log-polar map, both in degrees of polar angle.
+    /// Its place on the log-polar map, in degrees.
     double map_radius_deg = 0;
     double map_angle_deg = 0;
+    double map_breadth = 1;  ///< what a degree of polar angle spans there
     /// contrast / (contrast + half_contrast)
     double strength = 1;
 

@@ -13,6 +13,7 @@ viewer::VideoOptions video_options(const Arguments& arguments) {
                                  .force = arguments.has("force"),
                                  .views = views_from(arguments),
                                  .size = size_from(arguments),
+                                 .framed = arguments.has("framed"),
                                  .slow = slow_from(arguments),
                                  .lead_ms = arguments.number_or("lead-ms", 0, 60000, 0),
                                  .hold_ms = arguments.number_or("hold-ms", 0, 60000, 0)};
@@ -27,7 +28,7 @@ viewer::VideoOptions video_options(const Arguments& arguments) {
 
 void video(const Arguments& arguments) {
     const bool heat_map = arguments.has("heat-map");
-    for (const char* option : {"beside", "view", "at-ms"}) {
+    for (const char* option : {"beside", "view", "at-ms", "framed"}) {
         if (heat_map && arguments.has(option)) {
             throw InputError("--{} does not go with --heat-map", option);
         }
@@ -59,6 +60,8 @@ const Registration registration({
         {"beside", "DIR", "show the same trial of another folder next to it: model beside human"},
         {"match", "HOW",
          "what makes others' trials the same: display (default), condition, number or any"},
+        {"framed", "",
+         "put the heading above the display; by default frames have the screen's pixels"},
         {"fps", "N", "frames a second (default: 60, or 25 for a GIF)"},
         {"lead-ms", "MS", "begin each trial this long before time 0"},
         {"hold-ms", "MS", "keep each trial's last frame this long"},

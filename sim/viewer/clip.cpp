@@ -16,6 +16,7 @@ void write_report_clip(const std::filesystem::path& folder) {
             {.out = folder / "clip.mp4",
              .force = true,
              .max_width_px = 560,
+             .framed = true,
              .fps = 25,
              .hold_ms = 300,
              .max_seconds = 4});

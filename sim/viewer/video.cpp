@@ -50,8 +50,9 @@ Format claim_output(const VideoOptions& options) {
 }
 
 SizePx frame_size(const Composer& composer, const VideoOptions& options, Format format) {
-    const SizePx size = options.size.value_or(composer.natural_size(
-        options.views.size(), options.max_width_px.value_or(format == Format::gif ? 800 : 1920)));
+    const SizePx size = options.size.value_or(
+        composer.natural_size(options.views.size(), options.framed,
+                              options.max_width_px.value_or(format == Format::gif ? 800 : 1920)));
     if (format == Format::mp4 && (size.width % 2 != 0 || size.height % 2 != 0)) {
         throw InputError("--size {}x{}: H.264 needs even numbers, such as {}x{}", size.width,
                          size.height, size.width + size.width % 2, size.height + size.height % 2);
@@ -78,7 +79,9 @@ VideoSummary write_still(const Selection& selection, const VideoOptions& options
         Composer composer(std::move(groups));
         summary.size = frame_size(composer, options, Format::still);
         write_drawing(options.out, composer.frame(options.at_ms.value_or(whole_trial),
-                                                  {summary.size, options.views}));
+                                                  {.size = summary.size,
+                                                   .views = options.views,
+                                                   .framed = options.framed}));
         return true;
     });
     return summary;
@@ -135,7 +138,7 @@ VideoSummary write_video(const Selection& selection, const VideoOptions& options
                                            : png_sink(options.out);
         }
         const FrameOptions look{summary.size, options.views, speed_text(options.slow),
-                                options.lead_ms};
+                                options.lead_ms, options.framed};
         // Rounding the running total keeps a long film from drifting.
         played_ms += composer.end_ms() - composer.start_ms() + margins_ms;
         const long count = std::max(1L, checked_frames(played_ms) - summary.frames);

@@ -18,6 +18,8 @@ struct VideoOptions {
     /// Unset, it follows the screen, up to `max_width_px`.
     std::optional<SizePx> size;
     std::optional<int> max_width_px;
+    /// The heading stands above a lone view, not over it.
+    bool framed = false;
     /// Unset, 60, or 25 for a GIF.
     std::optional<double> fps;
     /// 4 plays at a quarter of the speed.

@@ -129,7 +129,7 @@ BOOST_AUTO_TEST_CASE(a_person_is_shown_beside_the_model_on_the_same_display) {
     }
     const PointPx model_gaze = left.find(palette::yellow).center;
     const PointPx own_gaze = right.find(palette::yellow).center;
-    const double px_per_deg = 613.0 / 32;  // of panels 460 px high
+    const double px_per_deg = 625.0 / 32;  // two panels and three gaps of 10 px
     BOOST_TEST(std::abs(own_gaze.y - model_gaze.y - 12 * px_per_deg) < 2);
     BOOST_TEST(left.find(test::item_red).pixels > 3000);
     BOOST_TEST(right.find(test::item_red).pixels > 3000);
@@ -223,8 +223,12 @@ BOOST_AUTO_TEST_CASE(the_window_answers_its_keys) {
     VirtualDisplay::on_window("subject 2, trial 1", {});
     BOOST_TEST(gaze_is(shot_after("bracketleft Right Right Left"), {480, 180}));
 
+    VirtualDisplay::on_window("looknext: ",
+                              {"mousemove", "--window", "%1", "600", "477", "click", "1"});
+    BOOST_TEST(gaze_is(shot_after(""), {200, 340}));
+
     // The two painters agree.
-    const Frame shown = shot_after("");
+    const Frame shown = shot_after("Left");
     const Frame filed = frames("same.png", "--at-ms 240").at(0);
     int unequal = 0;
     for (std::size_t i = 3UL * 640 * 40; i < 3UL * 640 * 470; ++i) {

@@ -18,7 +18,7 @@ namespace {
 
 // Captions are measured in the size of their text, which follows the frame's width.
 int caption_px(SizePx size) {
-    return std::clamp(std::min(size.width / 52, size.height / 24), 12, 64);
+    return std::clamp(std::min(size.width / 60, size.height / 24), 12, 64);
 }
 
 struct Margins {
@@ -136,14 +136,16 @@ Composer::Composer(std::vector<TrialGroup> groups) {
     }
 }
 
-SizePx Composer::natural_size(std::size_t view_count, int max_width_px) const {
+SizePx Composer::natural_size(std::size_t view_count, bool framed, int max_width_px) const {
     const Screen& screen = first().scene().screen;
     const double aspect = std::clamp(aspect_of(screen), 0.2, 2.0);
     const auto even = [](double px) { return 2 * static_cast<int>(std::lround(px / 2)); };
     const auto count = static_cast<int>(view_count * groups_.size());
     if (count == 1) {
         const double width = std::min(std::max(screen.width_px(), 640), max_width_px);
-        return {even(width), even(width * aspect)};
+        const Margins margins({even(width), max_side_px});
+        return {even(width),
+                even(width * aspect + (framed ? margins.heading_px + margins.bar_px : 0))};
     }
     const int columns = groups_.size() > 1 && view_count > 1 ? static_cast<int>(view_count)
                         : count == 4                         ? 2
@@ -225,7 +227,7 @@ Drawing Composer::frame(double time_ms, const FrameOptions& options) {
     for (GroupPanels& group : groups_) {
         const double own_time_ms = time_ms - start_ms() + group.tracks()[0].start_ms();
         for (const View view : options.views) {
-            const RectPx cell = tiled ? grid.panel(index++, room) : whole;
+            const RectPx cell = tiled ? grid.panel(index++, room) : options.framed ? room : whole;
             drawing.layers.push_back(group.layer(view, {group.scene().screen, cell}, own_time_ms));
             if (tiled) {
                 const std::string title = groups_.size() == 1 ? std::string(view_title(view))

@@ -15,6 +15,8 @@ struct FrameOptions {
     std::string status;
     /// Played before the trial's start, and so part of the time bar.
     double lead_ms = 0;
+    /// A lone panel too lies below the heading, which then hides none of it.
+    bool framed = false;
 };
 
 /// Lays out each frame of some groups of trials that play side by side, for the window and for
@@ -30,7 +32,7 @@ public:
     double end_ms() const { return start_ms() + duration_ms_; }
 
     /// A size that suits these views: the screen's own for a lone panel, within reason.
-    SizePx natural_size(std::size_t view_count, int max_width_px) const;
+    SizePx natural_size(std::size_t view_count, bool framed, int max_width_px) const;
 
     /// At a moment, or for the `whole_trial`.
     Drawing frame(double time_ms, const FrameOptions& options);

@@ -26,6 +26,19 @@ double fixation_radius_px(const Viewport& viewport, double duration_ms) {
     return 20 * viewport.unit_px() * std::sqrt(std::clamp(duration_ms, 20.0, 4000.0) / 250);
 }
 
+bool is_free(PointPx place, double width_px, double height_px, const std::vector<PointPx>& taken) {
+    return std::ranges::none_of(taken, [&](PointPx other) {
+        return std::abs(other.x - place.x) < width_px && std::abs(other.y - place.y) < height_px;
+    });
+}
+
+PointPx label_place(const Viewport& viewport, const Ellipse& ellipse) {
+    const double top = std::ranges::min(viewport.outline(ellipse), {}, &PointPx::y).y;
+    const double size_px = viewport.text_px();
+    return {viewport.to_px(ellipse.center).x,
+            std::max(top - 0.8 * size_px, viewport.rect().top + 0.6 * size_px)};
+}
+
 // Above and to the right of the circle, or else at the first place about it that no earlier number
 // has taken, so that refixations stay legible.
 PointPx place_number(RectPx panel, PointPx center, double radius_px, double size_px,
@@ -36,10 +49,7 @@ PointPx place_number(RectPx panel, PointPx center, double radius_px, double size
         place = {center.x + step.x, center.y - step.y};
         const bool inside = place.x > panel.left + size_px && place.x < panel.right() - size_px &&
                             place.y > panel.top + size_px && place.y < panel.bottom() - size_px;
-        if (inside && std::ranges::none_of(taken, [&](PointPx other) {
-                return std::abs(other.x - place.x) < 1.4 * size_px &&
-                       std::abs(other.y - place.y) < size_px;
-            })) {
+        if (inside && is_free(place, 1.4 * size_px, size_px, taken)) {
             break;
         }
     }
@@ -82,7 +92,7 @@ void add_trail(Layer& layer, const Viewport& viewport, const GazeTrack& track, d
                 place_number(viewport.rect(), center,
                              fixation_radius_px(viewport, stop.duration_ms), size_px, taken);
             numbers.emplace_back(
-                lettering(std::to_string(stop.fixation), place, {size_px, palette::white, 0.5}));
+                lettering(std::to_string(stop.fixation), place, {size_px, style.color, 0.5}));
         }
     }
     layer.marks.insert(layer.marks.end(), numbers.begin(), numbers.end());
@@ -97,14 +107,11 @@ void add_gaze_marker(Layer& layer, const Viewport& viewport, PointDeg gaze, Colo
 
 void add_ellipse(Layer& layer, const Viewport& viewport, const Ellipse& ellipse, Color color,
                  const std::string& label) {
-    std::vector<PointPx> points = viewport.outline(ellipse);
-    const double top = std::ranges::min(points, {}, &PointPx::y).y;
-    add_edged_line(layer, {std::move(points), true, std::round(2 * viewport.unit_px()), {color}});
+    add_edged_line(layer,
+                   {viewport.outline(ellipse), true, std::round(2 * viewport.unit_px()), {color}});
     if (!label.empty()) {
-        const int size_px = viewport.text_px();
-        const double y = std::max<double>(top - 0.8 * size_px, viewport.rect().top + size_px);
-        layer.marks.emplace_back(lettering(label, {viewport.to_px(ellipse.center).x, y},
-                                           {size_px, palette::white, 0.5}));
+        layer.marks.emplace_back(lettering(label, label_place(viewport, ellipse),
+                                           {viewport.text_px(), palette::white, 0.5}));
     }
 }
 
@@ -127,10 +134,15 @@ void add_priority_weights(Layer& layer, const Viewport& viewport, const LandingM
         aims[place->second].share += total > 0 ? landing.weight / total : 0;
     }
     std::ranges::stable_sort(aims, {}, &Aim::share);
-    for (const Aim& aim : std::span(aims).last(std::min(aims.size(), most_labels))) {
-        if (aim.share >= least_share) {
-            add_ellipse(layer, viewport, aim.ellipse, palette::white,
-                        fmt::format("{:.0f}%", 100 * aim.share));
+    // From the likeliest down. An aim whose label would cover another's is left to the map.
+    std::vector<PointPx> taken;
+    for (auto aim = aims.rbegin();
+         aim != aims.rend() && aim->share >= least_share && taken.size() < most_labels; ++aim) {
+        const PointPx place = label_place(viewport, aim->ellipse);
+        if (is_free(place, 2.4 * viewport.text_px(), viewport.text_px(), taken)) {
+            taken.push_back(place);
+            add_ellipse(layer, viewport, aim->ellipse, palette::white,
+                        fmt::format("{:.0f}%", 100 * aim->share));
         }
     }
 }

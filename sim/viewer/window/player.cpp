@@ -161,7 +161,8 @@ Drawing Player::drawing(SizePx size) {
         std::erase(status, "");
         try {
             drawing.layers =
-                composer_->frame(time_ms_, {above, views_, join(status, " · "), lead_ms_}).layers;
+                composer_->frame(time_ms_, {above, views_, join(status, " · "), lead_ms_, legend_})
+                    .layers;
         } catch (const InputError& error) {
             // An observer that cannot be rebuilt is no reason to stop watching the gaze.
             if (views_ == std::vector{View::display}) {

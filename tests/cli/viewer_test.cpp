@@ -223,8 +223,8 @@ BOOST_AUTO_TEST_CASE(the_window_answers_its_keys) {
     VirtualDisplay::on_window("subject 2, trial 1", {});
     BOOST_TEST(gaze_is(shot_after("bracketleft Right Right Left"), {480, 180}));
 
-    VirtualDisplay::on_window("looknext: ",
-                              {"mousemove", "--window", "%1", "600", "477", "click", "1"});
+    VirtualDisplay::on_window("looknext: ", {"mousemove", "--window", "%1", "600", "477"});
+    run_process({"xdotool", "click", "1"});
     BOOST_TEST(gaze_is(shot_after(""), {200, 340}));
 
     // The two painters agree.

@@ -32,6 +32,10 @@ Window::Window(SizePx size) {
     };
     parts_->window.create({within(size.width, desktop.width), within(size.height, desktop.height)},
                           "looknext");
+    // Without a window manager, SFML 2.5 leaves the window partly off the screen.
+    const sf::Vector2i spare = sf::Vector2i(sf::Vector2u(desktop.width, desktop.height)) -
+                               sf::Vector2i(parts_->window.getSize());
+    parts_->window.setPosition({std::max(spare.x / 2, 0), std::max(spare.y / 2, 0)});
 }
 
 Window::~Window() = default;

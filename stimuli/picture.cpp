@@ -58,7 +58,7 @@ void count_rows(GdkPixbufLoader* /*loader*/, int /*x*/, int /*y*/, int /*width*/
 bool decodes_by_rows(GdkPixbufLoader* loader) {
     const GdkPixbufFormat* format = gdk_pixbuf_loader_get_format(loader);
     const std::string_view name = format != nullptr ? format->name : "";
-    return name == "png" || name == "jpeg" || name == "bmp" || name == "pnm";
+    return name == "png" || name == "jpeg" || name == "bmp";
 }
 
 Picture to_picture(const GdkPixbuf* pixbuf) {

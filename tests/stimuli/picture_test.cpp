@@ -56,6 +56,16 @@ BOOST_AUTO_TEST_CASE(every_depth_and_format_gives_the_same_pixels) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(files_that_are_decoded_in_many_pieces_are_whole) {
+    for (const char* name : {"a.png", "a.jpg", "a.bmp", "a.tiff", "a.ppm", "a.webp"}) {
+        const std::string file = save(name, noise(301, 203));
+        const cv::Vec3b last = cv::imread(file).at<cv::Vec3b>(202, 300);
+        BOOST_TEST(
+            (load_picture(file)->argb.back() & 0xffffffU) == to_pixel({last[2], last[1], last[0]}),
+            name);
+    }
+}
+
 BOOST_AUTO_TEST_CASE(exif_orientation_turns_a_photograph) {
     cv::Mat1b pixels(16, 32, std::uint8_t{0});
     pixels.colRange(0, 16) = 255;

@@ -21,6 +21,16 @@ Levels level_keys(Levels levels) {
     return levels;
 }
 
+Levels pick_levels(const std::vector<std::string>& factors, const Levels& levels,
+                   const std::vector<std::string>& wanted) {
+    Levels picked;
+    for (const std::string& factor : wanted) {
+        const auto found = std::ranges::find(factors, factor);
+        picked.push_back(found == factors.end() ? "" : levels[found - factors.begin()]);
+    }
+    return picked;
+}
+
 bool levels_before(const Levels& a, const Levels& b) {
     return std::ranges::lexicographical_compare(a, b, [](const auto& x, const auto& y) {
         const double first = parse_number(x).value_or(infinity);

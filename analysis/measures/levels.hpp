@@ -15,6 +15,10 @@ using Levels = std::vector<std::string>;
 std::string level_key(std::string_view level);
 Levels level_keys(Levels levels);
 
+/// The values of `wanted` among `levels`, which are those of `factors`; empty for one it lacks.
+Levels pick_levels(const std::vector<std::string>& factors, const Levels& levels,
+                   const std::vector<std::string>& wanted);
+
 /// Factor by factor: numbers by size, then words by the alphabet.
 bool levels_before(const Levels& a, const Levels& b);
 

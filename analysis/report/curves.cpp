@@ -13,33 +13,6 @@ namespace {
 constexpr std::size_t max_series = 14;
 constexpr std::size_t max_categories = 40;
 
-// "separation_polar_deg" becomes "Separation polar (°)".
-std::string axis_label(std::string name) {
-    if (name == latency_quantile) {
-        return "Latency quantile (1 = fastest)";
-    }
-    if (const auto curve = std::ranges::find(measure_curves(), name, &MeasureCurve::x);
-        curve != measure_curves().end()) {
-        return curve->x_label;
-    }
-    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> units{
-        {{"_polar_deg", " (° of polar angle)"},
-         {"_deg", " (°)"},
-         {"_ms", " (ms)"},
-         {"_px", " (px)"},
-         {"_percent", " (%)"}}};
-    for (const auto& [suffix, unit] : units) {
-        if (name.ends_with(suffix)) {
-            name.replace(name.size() - suffix.size(), suffix.size(), unit);
-        }
-    }
-    std::ranges::replace(name, '_', ' ');
-    if (!name.empty() && name[0] >= 'a' && name[0] <= 'z') {
-        name[0] = static_cast<char>(name[0] - 'a' + 'A');
-    }
-    return name;
-}
-
 // The distinct values of `by` (part 0) or `x` (part 1) in all sources, in order.
 Levels distinct_levels(std::span<const Curves> sources, std::size_t part) {
     std::map<std::string, Levels> by_key;
@@ -211,6 +184,32 @@ private:
 };
 
 }  // namespace
+
+std::string axis_label(std::string name) {
+    if (name == latency_quantile) {
+        return "Latency quantile (1 = fastest)";
+    }
+    if (const auto curve = std::ranges::find(measure_curves(), name, &MeasureCurve::x);
+        curve != measure_curves().end()) {
+        return curve->x_label;
+    }
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 5> units{
+        {{"_polar_deg", " (° of polar angle)"},
+         {"_deg", " (°)"},
+         {"_ms", " (ms)"},
+         {"_px", " (px)"},
+         {"_percent", " (%)"}}};
+    for (const auto& [suffix, unit] : units) {
+        if (name.ends_with(suffix)) {
+            name.replace(name.size() - suffix.size(), suffix.size(), unit);
+        }
+    }
+    std::ranges::replace(name, '_', ' ');
+    if (!name.empty() && name[0] >= 'a' && name[0] <= 'z') {
+        name[0] = static_cast<char>(name[0] - 'a' + 'A');
+    }
+    return name;
+}
 
 Curves curves_of(const MeasureTable& table, const FigurePlan& plan, std::string label) {
     std::vector<std::string> by{plan.by, plan.x};

@@ -17,6 +17,9 @@ struct Curves {
 };
 Curves curves_of(const MeasureTable& table, const FigurePlan& plan, std::string label);
 
+/// From a factor's name: "gap_ms" becomes "Gap (ms)".
+std::string axis_label(std::string name);
+
 /// Means with 95% intervals, and the plan's reference curves. The first source stands out.
 Plot curve_plot(const FigurePlan& plan, std::span<const Curves> sources);
 

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "analysis/report/page.hpp"
+#include "core/error.hpp"
 #include "stimuli/picture.hpp"
 #include "stimuli/render.hpp"
 
@@ -90,8 +90,6 @@ std::string areas_svg(const Scene& scene, const Canvas& canvas) {
     return svg;
 }
 
-}  // namespace
-
 std::string display_svg(const Scene& scene, std::span<const std::vector<Fixation>> scanpaths,
                         std::string_view stamp) {
     const Canvas canvas{scene.screen};
@@ -119,6 +117,19 @@ std::string display_svg(const Scene& scene, std::span<const std::vector<Fixation
                        "\n",
                        height + 8, bar_px, bar_px + 5, height + 12, bar_deg, width - 1,
                        xml_escaped(stamp));
+}
+
+}  // namespace
+
+void add_display_figure(Page& page, std::string_view name, const Scene& scene,
+                        std::span<const std::vector<Fixation>> scanpaths, std::string_view stamp,
+                        std::vector<std::string> caption) {
+    try {
+        page.figure(name, display_svg(scene, scanpaths, stamp), caption);
+    } catch (const InputError& error) {
+        caption.push_back(fmt::format("The display cannot be drawn: {}", error.what()));
+        page.figure(name, display_svg({.screen = scene.screen}, scanpaths, stamp), caption);
+    }
 }
 
 }  // namespace looknext

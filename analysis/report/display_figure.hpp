@@ -4,14 +4,16 @@
 #include <string>
 #include <vector>
 
+#include "analysis/report/page.hpp"
 #include "analysis/trial.hpp"
 
 namespace looknext {
 
-/// An SVG document of the display when most of it is on show, with a scale bar and scanpaths, whose
-/// fixations are numbered from 0 and sized by their duration. Without a scene the screen is blank.
-/// A picture that cannot be read is an InputError.
-std::string display_svg(const Scene& scene, std::span<const std::vector<Fixation>> scanpaths = {},
-                        std::string_view stamp = {});
+/// The display when most of it is on show, with a scale bar and scanpaths, whose fixations are
+/// numbered from 0 and sized by their duration. If a picture is gone, the screen is blank and the
+/// caption says so.
+void add_display_figure(Page& page, std::string_view name, const Scene& scene,
+                        std::span<const std::vector<Fixation>> scanpaths, std::string_view stamp,
+                        std::vector<std::string> caption);
 
 }  // namespace looknext

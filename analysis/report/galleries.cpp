@@ -4,9 +4,10 @@
 #include <set>
 #include <utility>
 
+#include <fmt/core.h>
+
 #include "analysis/report/display_figure.hpp"
 #include "analysis/results/reader.hpp"
-#include "core/error.hpp"
 
 namespace looknext {
 namespace {
@@ -100,12 +101,8 @@ Galleries::Galleries(const std::filesystem::path& folder, const MeasureTable& ta
     }
     TrialReader reader(folder);
     for (std::optional<Trial> trial; wanted > 0 && (trial = reader.next());) {
-        Levels levels;
-        for (const std::string& factor : info_.conditions) {
-            levels.push_back(
-                trial->factors[std::ranges::find(info_.factors, factor) - info_.factors.begin()]);
-        }
-        const auto found = place_of.find(level_keys(levels));
+        const auto found =
+            place_of.find(level_keys(pick_levels(info_.factors, trial->factors, info_.conditions)));
         if (found != place_of.end() &&
             conditions_[found->second].samples.size() < samples_per_condition) {
             trial->scene = reader.scene();
@@ -122,14 +119,8 @@ void Galleries::add_display(Page& page, std::string_view kind, const Condition& 
     const std::string_view stamp = scanpaths.empty() ? std::string_view() : stamp_;
     const Scene blank{.screen = info_.screen};
     const Scene* scene = condition.samples[0].scene.get();
-    try {
-        page.figure(name, display_svg(scene != nullptr ? *scene : blank, scanpaths, stamp),
-                    {condition.name, caption});
-    } catch (const InputError& error) {
-        page.figure(name, display_svg(blank, scanpaths, stamp),
-                    {condition.name, caption,
-                     fmt::format("The display cannot be drawn: {}", error.what())});
-    }
+    add_display_figure(page, name, scene != nullptr ? *scene : blank, scanpaths, stamp,
+                       {condition.name, caption});
 }
 
 void Galleries::add_displays(Page& page) const {

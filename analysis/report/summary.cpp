@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include <fmt/core.h>
-#include <oneapi/tbb/parallel_for.h>
 
+#include "analysis/parallel.hpp"
 #include "analysis/results/csv.hpp"
 
 namespace looknext {
@@ -19,22 +19,16 @@ std::string summary_rows(const MeasureTable& table, const std::vector<std::strin
     }
     const std::vector<TrialGroup> groups = table.groups(by);
     std::vector<std::string> rows(groups.size() * measures.size());
-    tbb::parallel_for(std::size_t{0}, rows.size(), [&](std::size_t row) {
+    for_each_index(rows.size(), [&](std::size_t row) {
         const Measure& measure = measures[row % measures.size()];
         const SubjectValues cell = subject_values(measure, groups[row / measures.size()]);
         if (cell.values.empty()) {
             return;
         }
-        const auto level_of = [&](const std::string& factor) {
-            const auto found = std::ranges::find(by, factor);
-            return found == by.end() ? std::string() : cell.levels[found - by.begin()];
-        };
         CsvLine line(rows[row]);
-        for (const std::string& factor : table.info().conditions) {
-            line.text(level_of(factor));
-        }
+        line.texts(pick_levels(by, cell.levels, table.info().conditions));
         const Estimate estimate = cell.estimate();
-        line.text(measure.name).text(level_of(latency_quantile));
+        line.text(measure.name).texts(pick_levels(by, cell.levels, {latency_quantile}));
         line.statistics({estimate.mean, estimate.sd, estimate.sem, estimate.interval.low,
                          estimate.interval.high});
         line.number(static_cast<double>(estimate.count));
@@ -55,16 +49,9 @@ double share_of_trials(const MeasureTable& table, bool (*holds)(const Record&)) 
 }  // namespace
 
 std::string summary_csv(const MeasureTable& table) {
-    std::vector<Measure> whole;
+    std::vector<Measure> whole = condition_measures(table);
     std::vector<Measure> by_quantile;
-    for (const Measure& measure : plain_measures()) {
-        if (measure.statistic != Statistic::slope && table.has(measure)) {
-            whole.push_back(measure);
-            if (measure.statistic != Statistic::percentile && measure.name != "p_no_saccade") {
-                by_quantile.push_back(measure);
-            }
-        }
-    }
+    std::ranges::copy_if(whole, std::back_inserter(by_quantile), suits_latency_quantiles);
     for (const MeasureCurve& curve : measure_curves()) {
         if (curve.whole.is_share) {
             for (const int n : table.points_of(curve)) {
@@ -83,6 +70,19 @@ std::string summary_csv(const MeasureTable& table) {
     by.push_back(latency_quantile);
     return table.info().rules.latency_quantiles > 1 ? csv + summary_rows(table, by, by_quantile)
                                                     : csv;
+}
+
+std::vector<Measure> condition_measures(const MeasureTable& table) {
+    std::vector<Measure> measures;
+    std::ranges::copy_if(plain_measures(), std::back_inserter(measures),
+                         [&](const Measure& measure) {
+                             return measure.statistic != Statistic::slope && table.has(measure);
+                         });
+    return measures;
+}
+
+bool suits_latency_quantiles(const Measure& measure) {
+    return measure.statistic != Statistic::percentile && measure.name != "p_no_saccade";
 }
 
 std::vector<Measure> slope_measures(const MeasureTable& table) {

@@ -15,6 +15,9 @@ std::vector<Measure> main_measures(const MeasureTable& table);
 TextTable table_of_means(const MeasureTable& table, const std::vector<std::string>& by,
                          std::span<const Measure> measures, std::size_t max_rows, bool with_sem);
 
+/// The plain measures that the trials have, without the slopes.
+std::vector<Measure> condition_measures(const MeasureTable& table);
+bool suits_latency_quantiles(const Measure& measure);
 /// The measures that are slopes over the set size, where the trials have them.
 std::vector<Measure> slope_measures(const MeasureTable& table);
 

@@ -15,10 +15,10 @@ namespace {
 
 // Without run.json a folder is unfinished, so that goes first; the files that mark it as ours last.
 constexpr std::array own_files{
-    "run.json",        "report.html",   "summary.csv",       "clip.mp4",      "subjects.csv",
-    "trials.csv",      "fixations.csv", "saccades.csv",      "items.csv",     "typicality.csv",
-    "differences.csv", "anova.csv",     "distributions.csv", "scanpaths.csv", "exclusions.csv",
-    "scenes.jsonl",    "compare.json"};
+    "run.json",        "report.html",    "summary.csv",   "clip.mp4",      "subjects.csv",
+    "trials.csv",      "fixations.csv",  "saccades.csv",  "items.csv",     "typicality.csv",
+    "differences.csv", "anova.csv",      "agreement.csv", "contrasts.csv", "distributions.csv",
+    "scanpaths.csv",   "exclusions.csv", "scenes.jsonl",  "compare.json"};
 
 bool is_ours(const fs::path& folder) {
     return fs::exists(folder / "scenes.jsonl") || fs::exists(folder / "compare.json");

@@ -214,13 +214,18 @@ struct TrialReader::Tables {
     SceneFile scenes;
 };
 
-TrialReader::TrialReader(const fs::path& folder) : tables_(std::make_unique<Tables>(folder)) {}
+TrialReader::TrialReader(const fs::path& folder, Gaze gaze)
+    : tables_(std::make_unique<Tables>(folder)), gaze_(gaze) {}
 
 TrialReader::~TrialReader() = default;
 
 std::optional<Trial> TrialReader::next() {
     Trial trial;
-    if (!tables_->trials.next(trial)) {
+    const bool has_row = tables_->trials.next(trial);
+    if (gaze_ == Gaze::skip) {
+        return has_row ? std::optional(std::move(trial)) : std::nullopt;
+    }
+    if (!has_row) {
         tables_->fixations.expect_end();
         tables_->saccades.expect_end();
         return std::nullopt;
@@ -234,6 +239,10 @@ std::optional<Trial> TrialReader::next() {
             {{row[0], row[1]}, {row[2], row[3]}, row[4], row[5], row[6], row[7] == 1});
     }
     return trial;
+}
+
+TrialScore TrialReader::score() const {
+    return tables_->trials.score();
 }
 
 std::string TrialReader::scene_id() const {

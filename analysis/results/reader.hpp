@@ -24,7 +24,8 @@ void for_each_score(const std::filesystem::path& folder,
 /// For callers that stop early or need few of the scenes, which are the costly part to read.
 class TrialReader {
 public:
-    explicit TrialReader(const std::filesystem::path& folder);
+    enum class Gaze { read, skip };
+    explicit TrialReader(const std::filesystem::path& folder, Gaze gaze = Gaze::read);
     ~TrialReader();
 
     /// The next trial, without its scene.
@@ -32,10 +33,13 @@ public:
     /// Of that trial: equal for equal scenes in any folder, and empty if it has none.
     std::string scene_id() const;
     std::shared_ptr<const Scene> scene();
+    /// As stored, under the folder's own rules.
+    TrialScore score() const;
 
 private:
     struct Tables;
     std::unique_ptr<Tables> tables_;
+    Gaze gaze_;
 };
 
 }  // namespace looknext

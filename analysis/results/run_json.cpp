@@ -109,6 +109,13 @@ std::string run_info_to_json(const RunInfo& info) {
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
+std::string comparison_to_json(const std::map<std::string, std::vector<std::string>>& lists) {
+    Json json = lists;
+    json["format"] = results_format;
+    json["version"] = std::string(product_version());
+    return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 RunInfo run_info_from_json(std::string_view json) {
     try {
         RunInfo info = info_from(parse(json));

@@ -15,4 +15,7 @@ std::string run_info_to_json(const RunInfo& info);
 /// A malformed text or another format version is an InputError.
 RunInfo run_info_from_json(std::string_view json);
 
+/// The text of compare.json, from lists of text by name.
+std::string comparison_to_json(const std::map<std::string, std::vector<std::string>>& lists);
+
 }  // namespace looknext

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <deque>
+
+#include "analysis/compare/sources.hpp"
+
+namespace looknext {
+
+/// For each of the reference's groups, that of each source, which may be empty.
+std::vector<std::vector<TrialGroup>> matched_groups(const Comparison& comparison,
+                                                    const std::vector<std::string>& by);
+
+/// A measure in one condition that the reference has, for each source.
+struct Cell {
+    Measure measure;
+    Levels levels;         ///< of the comparison's conditions; empty for one that a slope spans
+    std::string quantile;  ///< empty for all trials
+    std::vector<const TrialGroup*> groups;
+    std::vector<SubjectValues> values;
+};
+
+/// The cells of one measure or curve. Holm's correction and the RMS error run over a family.
+struct Family {
+    std::string name;
+    /// latency_quantile, the axis of a curve, or empty.
+    std::string split;
+    std::vector<Cell> cells;
+};
+
+/// Every measure that the reference has, the main ones first.
+class Families {
+public:
+    explicit Families(const Comparison& comparison);
+
+    const std::vector<Family>& all() const { return families_; }
+    /// The names of the few that the report shows.
+    const std::vector<std::string>& main() const { return main_; }
+
+private:
+    struct Grouping {
+        std::vector<std::string> by;
+        std::vector<std::vector<TrialGroup>> groups;
+    };
+    const Grouping& group_by(const std::vector<std::string>& by);
+    void add(const std::string& name, const std::string& split, const Grouping& grouping,
+             const std::vector<Measure>& measures);
+
+    const Comparison& comparison_;
+    std::deque<Grouping> groupings_;
+    std::vector<Family> families_;
+    std::vector<std::string> main_;
+};
+
+}  // namespace looknext

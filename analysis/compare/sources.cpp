@@ -1,0 +1,205 @@
+#include "analysis/compare/sources.hpp"
+
+#include <algorithm>
+
+#include "analysis/compare/scanpaths/sequences.hpp"
+#include "analysis/measures/hits.hpp"
+#include "analysis/results/reader.hpp"
+#include "core/error.hpp"
+#include "core/main_sequence.hpp"
+#include "core/random.hpp"
+
+namespace looknext {
+namespace fs = std::filesystem;
+namespace {
+
+// Limits on the scanpaths that are kept, which bound memory and time.
+constexpr std::size_t max_displays = 20000;
+constexpr std::size_t max_reference_paths = 2000;  // of one display
+constexpr std::size_t max_other_paths = 200;
+constexpr std::size_t max_fixations = 1000;
+constexpr std::size_t max_sample_scenes = 3;
+
+const char* broken_rule(const TrialScore& score, const Exclusions& rules) {
+    return score.latency_ms < rules.latency_ms.low    ? "latency too short"
+           : score.latency_ms > rules.latency_ms.high ? "latency too long"
+           : score.start_error_deg > rules.max_start_error_deg
+               ? "start too far from the fixation point"
+           : score.amplitude_deg < rules.amplitude_deg.low  ? "amplitude too small"
+           : score.amplitude_deg > rules.amplitude_deg.high ? "amplitude too large"
+                                                            : nullptr;
+}
+
+Scanpath scanpath_of(const Trial& trial, const TrialScore& score, const MeasureRules& rules) {
+    Scanpath path{trial.subject, chosen_fixations(trial), is_known(trial.fixations[0].position)};
+    path.fixations.insert(path.fixations.begin(), trial.fixations[0]);
+    std::erase_if(path.fixations,
+                  [](const Fixation& fixation) { return !is_known(fixation.position); });
+    path.fixations.resize(std::min(path.fixations.size(), max_fixations));
+    if (score.scored_items >= 2) {
+        path.items = item_sequence(trial, rules);
+        path.items->resize(std::min(path.items->size(), max_fixations));
+    }
+    return path;
+}
+
+Trial chance_trial(Trial trial, const Comparison& comparison, RandomStream& random) {
+    const auto& records = comparison.reference().table.records();
+    const Record& timing = records[random.below(records.size())];
+    PointDeg gaze = trial.fixations.empty() || !is_known(trial.fixations[0].position)
+                        ? home_position(trial.scene.get())
+                        : trial.fixations[0].position;
+    trial.fixations = {{gaze, 0, timing.latency_ms}};
+    trial.saccades.clear();
+    for (int i = 0; static_cast<float>(i) < timing.saccades; ++i) {
+        const PointDeg half = comparison.half_extent;
+        const PointDeg next{random.uniform(-half.x, half.x), random.uniform(-half.y, half.y)};
+        const Fixation last = trial.fixations.back();
+        const double onset_ms = last.onset_ms + last.duration_ms;
+        const double flight_ms = saccade_duration_ms(distance_deg(gaze, next));
+        trial.saccades.push_back({gaze, next, onset_ms, flight_ms});
+        trial.fixations.push_back(
+            {next, onset_ms + flight_ms, records[random.below(records.size())].latency_ms});
+        gaze = next;
+    }
+    trial.outcome = Outcome::recorded;
+    trial.correct.reset();
+    trial.rt_ms = timing.rt_ms;
+    return trial;
+}
+
+class SourceReader {
+public:
+    SourceReader(const fs::path& folder, Comparison& comparison, bool as_chance)
+        : comparison_(comparison),
+          info_(read_run_info(folder)),
+          reader_(folder),
+          as_chance_(as_chance),
+          random_(comparison.options.seed, 0, as_chance ? 1 : 0, "compare: source") {}
+
+    Source read(std::string label, const std::vector<FigurePlan>& plans) {
+        RunInfo info = info_;
+        info.rules = comparison_.rules;
+        info.conditions = comparison_.matching.conditions();
+        info.report.figures = plans;
+        MeasureTable table(info, {}, [&](const MeasureTable::Add& add) {
+            while (auto trial = reader_.next()) {
+                take(std::move(*trial), add);
+            }
+        });
+        return {std::move(label), std::move(table), std::move(left_out_), std::move(scanpaths_)};
+    }
+
+private:
+    void take(Trial trial, const MeasureTable::Add& add) {
+        const Matching& matching = comparison_.matching;
+        const MeasureRules& rules = comparison_.rules;
+        if (!matching.is_wanted(trial, info_)) {
+            ++left_out_["not selected by --where"];
+            return;
+        }
+        if (!matching.is_shared(trial, info_)) {
+            ++left_out_["condition or display not in all folders"];
+            return;
+        }
+        if (as_chance_ || rules != info_.rules) {
+            trial.scene = reader_.scene();
+        }
+        TrialScore score = rules == info_.rules ? reader_.score() : score_trial(trial, rules);
+        if (const char* reason = broken_rule(score, comparison_.options.exclusions)) {
+            ++left_out_[reason];
+            return;
+        }
+        if (as_chance_) {
+            trial = chance_trial(std::move(trial), comparison_, random_);
+            score = score_trial(trial, rules);
+        }
+        add(trial, score);
+        const bool counts =
+            !comparison_.options.found_only || score.target_fixated == 1 || as_chance_;
+        if (counts && std::ranges::any_of(chosen_fixations(trial), is_known, &Fixation::position)) {
+            keep_scanpath(std::move(trial), score);
+        }
+    }
+
+    // Reservoir sampling: each of a display's trials is equally likely to be kept.
+    void keep_scanpath(Trial trial, const TrialScore& score) {
+        const bool is_reference = comparison_.sources.empty();
+        const std::string display =
+            comparison_.matching.display_of(trial, info_, reader_.scene_id());
+        const bool wanted = is_reference
+                                ? scanpaths_.size() < max_displays || scanpaths_.contains(display)
+                                : comparison_.reference().scanpaths.contains(display);
+        if (display.empty() || !wanted) {
+            return;
+        }
+        std::vector<Scanpath>& paths = scanpaths_[display];
+        const std::size_t seen = ++seen_[display];
+        const std::size_t limit = is_reference ? max_reference_paths : max_other_paths;
+        const std::size_t place = seen <= limit ? seen - 1 : random_.below(seen);
+        if (place < limit) {
+            trial.scene = reader_.scene();
+            paths.resize(std::min(seen, limit));
+            paths[place] = scanpath_of(trial, score, comparison_.rules);
+        }
+        if (is_reference && trial.scene && comparison_.sample_scenes.size() < max_sample_scenes) {
+            comparison_.sample_scenes.emplace(display, trial.scene);
+        }
+    }
+
+    Comparison& comparison_;
+    RunInfo info_;
+    TrialReader reader_;
+    bool as_chance_;
+    RandomStream random_;
+    std::map<std::string, std::size_t> left_out_;
+    std::map<std::string, std::vector<Scanpath>> scanpaths_;
+    std::map<std::string, std::size_t> seen_;
+};
+
+// A folder's own name, or its path as given if that name is not unique.
+std::string label_of(const fs::path& folder, const std::vector<fs::path>& folders) {
+    const auto name_of = [](const fs::path& path) { return fs::canonical(path).filename(); };
+    return std::ranges::count(folders, name_of(folder), name_of) == 1 ? name_of(folder).string()
+                                                                      : folder.string();
+}
+
+PointDeg extent_of(const Comparison& comparison) {
+    const MeasureTable& table = comparison.reference().table;
+    if (table.info().screen_known) {
+        return table.info().screen.half_extent();
+    }
+    if (!comparison.sample_scenes.empty()) {
+        return comparison.sample_scenes.begin()->second->screen.half_extent();
+    }
+    PointDeg half{1, 1};
+    for (const Record& record : table.records()) {
+        half = {std::max<double>(half.x, std::abs(record.landing_x_deg)),
+                std::max<double>(half.y, std::abs(record.landing_y_deg))};
+    }
+    return half;
+}
+
+}  // namespace
+
+Comparison::Comparison(const std::vector<fs::path>& folders, const CompareOptions& chosen)
+    : options(chosen),
+      matching(folders, chosen),
+      rules(chosen.rules ? *chosen.rules : read_run_info(folders[0]).rules) {
+    // A study's own figures tell which measures matter.
+    std::vector<FigurePlan> plans;
+    for (std::size_t i = 0; plans.empty() && i < folders.size(); ++i) {
+        plans = read_run_info(folders[i]).report.figures;
+    }
+    for (const fs::path& folder : folders) {
+        sources.push_back(
+            SourceReader(folder, *this, false).read(label_of(folder, folders), plans));
+        if (sources.back().table.records().empty()) {
+            throw InputError("{}: the exclusion rules leave none of its trials", folder.string());
+        }
+    }
+    half_extent = extent_of(*this);
+    sources.push_back(SourceReader(folders[0], *this, true).read("chance", plans));
+}
+
+}  // namespace looknext

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "analysis/compare/matching.hpp"
+
+namespace looknext {
+
+/// A trial's fixations whose place is known.
+struct Scanpath {
+    std::string subject;
+    std::vector<Fixation> fixations;
+    bool has_start = false;
+    /// Unset where the display has fewer than two scored items.
+    std::optional<std::vector<int>> items;
+
+    std::span<const Fixation> chosen() const {
+        return std::span(fixations).subspan(has_start ? 1 : 0);
+    }
+};
+
+/// A folder's trials that count, under the comparison's rules.
+struct Source {
+    std::string label;
+    MeasureTable table;
+    /// How many trials were left out, by reason.
+    std::map<std::string, std::size_t> left_out;
+    /// By display: a random sample if there are many.
+    std::map<std::string, std::vector<Scanpath>> scanpaths;
+};
+
+/// All that the parts of a comparison work on.
+struct Comparison {
+    /// `folders` starts with the reference.
+    Comparison(const std::vector<std::filesystem::path>& folders, const CompareOptions& chosen);
+
+    const Source& reference() const { return sources.front(); }
+    /// The sources are the reference, the others, and last the chance observer: the reference's own
+    /// displays, with gaze that is uniform over the screen and the timing of a random trial.
+    std::size_t chance() const { return sources.size() - 1; }
+
+    CompareOptions options;
+    Matching matching;
+    MeasureRules rules;
+    std::vector<Source> sources;
+    /// Of the reference's screen or, if that is unknown, of where its subjects looked.
+    PointDeg half_extent;
+    /// The scenes of the reference's first few displays.
+    std::map<std::string, std::shared_ptr<const Scene>> sample_scenes;
+};
+
+}  // namespace looknext

@@ -1,0 +1,11 @@
+#include "analysis/parallel.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+
+namespace looknext {
+
+void for_each_index(std::size_t count, const std::function<void(std::size_t)>& work) {
+    tbb::parallel_for(std::size_t{0}, count, work);
+}
+
+}  // namespace looknext

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analysis/statistics/descriptive.hpp"
+
+namespace looknext {
+
+struct DipTest {
+    /// The largest gap between the cumulative distribution and the nearest one with a single peak.
+    double dip;
+    /// Small if there is more than one peak. It comes from 2000 uniform samples.
+    double p;
+};
+
+/// Hartigan and Hartigan's test, on sorted values. Equal values are first spread evenly over the
+/// smallest step in the data, or rounding to whole milliseconds would pass for many peaks. Fewer
+/// than four values, or only equal ones, give NaN.
+DipTest dip_test(Sample sorted);
+
+}  // namespace looknext

@@ -83,6 +83,8 @@ struct RunInfo {
     std::vector<std::string> notes;
     MeasureRules rules;
     ReportPlan report;
+    /// A fingerprint of the maths library that simulated the trials; empty for people.
+    std::string arithmetic;
 };
 
 }  // namespace looknext

@@ -67,6 +67,7 @@ RunInfo info_from(const Json& json) {
     rules.at("hit_angle_deg").get_to(info.rules.hit_angle_deg);
     rules.at("latency_quantiles").get_to(info.rules.latency_quantiles);
     json.at("report").get_to(info.report);
+    info.arithmetic = json.value("arithmetic", "");
     return info;
 }
 
@@ -106,6 +107,7 @@ std::string run_info_to_json(const RunInfo& info) {
     rules["hit_angle_deg"] = info.rules.hit_angle_deg;
     rules["latency_quantiles"] = info.rules.latency_quantiles;
     json["report"] = info.report;
+    json["arithmetic"] = info.arithmetic;
     return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 

@@ -130,12 +130,32 @@ bool RowReader::next_filled_row() {
     return false;
 }
 
+bool RowReader::passes_over_row() {
+    constexpr std::size_t longest_ending = 4096;
+    if (cells() == header_ && header_.size() > 1) {
+        ++repeated_headers_;
+        return true;
+    }
+    // Lines of text without a separator at the end of a wide table are a footnote.
+    if (cells().size() > 1 || header_.size() <= 2 || layout_.numbers.plain(cells()[0])) {
+        return false;
+    }
+    const std::string_view rest = input_.peek(longest_ending);
+    if (rest.size() == longest_ending ||
+        rest.find(layout_.dialect.separator) != std::string_view::npos) {
+        return false;
+    }
+    notes_.push_back(fmt::format("{}:{}: passed over '{}' below the table", file_name(), line_,
+                                 excerpt(cells()[0])));
+    return true;
+}
+
 bool RowReader::next() {
     do {
         if (!next_filled_row()) {
             return false;
         }
-    } while (cells() == header_ && header_.size() > 1 && ++repeated_headers_ > 0);
+    } while (passes_over_row());
 
     const std::size_t width = header_.size();
     if (cells().size() > width &&

@@ -54,6 +54,7 @@ private:
     const std::vector<std::string>& cells() const { return *cells_; }
     bool next_filled_row();
     void read_header();
+    bool passes_over_row();
     void refuse_ambiguous(std::size_t column, std::string_view cell) const;
     double number_in(std::size_t column, std::string_view cell) const;
 

@@ -211,6 +211,13 @@ BOOST_AUTO_TEST_CASE(tobii_with_and_without_units_and_tracker_timestamps) {
                         "DACS px"));
 }
 
+BOOST_AUTO_TEST_CASE(thousands_marks_in_tobii_timestamps_are_not_read_as_decimals) {
+    BOOST_TEST(contains(refusal("Recording timestamp\tEye movement type\tGaze event "
+                                "duration\tFixation point X\tFixation point Y\n"
+                                "38,098\tFixation\t34\t1,5\t1\n38,115\tFixation\t34\t1,5\t1\n"),
+                        "thousands marks"));
+}
+
 BOOST_AUTO_TEST_CASE(tobii_trials_by_markers_in_media_coordinates) {
     options.trial_start = "Go";
     options.onset = "Show";
@@ -260,9 +267,10 @@ BOOST_AUTO_TEST_CASE(people_and_models_of_visions_share_their_scene) {
     BOOST_TEST((seen.items.at(0).position == PointDeg{4, 0} && seen.backdrop &&
                 seen.sought.at(0).look.size_deg == 2));
     run_text(
-        R"({"a.png": {"subject": "IBS Model", "image_height": 24, "image_width": 32, "X": [0, 31], "Y": [0, 23]}})",
+        R"({"a.png": {"subject": "IBS Model", "image_height": 24, "image_width": 32, "receptive_width": 1, "X": [0, 31], "Y": [0, 23]}})",
         "peers/ibs.json");
     BOOST_TEST(scanpaths() == "16,16@?+? 1008,752@?+?");
+    BOOST_TEST((info.rules.hit_radius_deg == 0.5));
     BOOST_TEST((info.simulated && info.name == "ibs" && *trials[0].scene == seen));
     BOOST_TEST(contains(refusal(R"({"a.png": {"image_height": "x", "image_width": 1}})"),
                         "a.png: image_height:"));

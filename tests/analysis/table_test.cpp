@@ -48,6 +48,7 @@ BOOST_AUTO_TEST_CASE(every_way_to_save_a_table_gives_the_same_cells) {
              "Pilot,,\n,,\nname,size,n\nred,1.5,2\nblue,-0.25,\n",
              "Date:,2 May\nname,size,n\nred,1.5,2\nblue,-0.25,\n",
              "# a, b, c\nname,size,n\nred,1.5,2\nblue,-0.25,\n",
+             "name,size,n\nred,1.5,2\nblue,-0.25,\n\nSizes are in degrees.\nEnd\n",
              "sep=;\nname;size;n\nred;1.5;2\nblue;-0.25;\n",
              ",name,size,Unnamed: 3,n\n0,red,1.5,x,2\n1,blue,-0.25,,\n",
              "name,size,n\nred,1.5,2\nname,size,n\nblue,-0.25,\n",

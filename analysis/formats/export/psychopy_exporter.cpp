@@ -21,6 +21,11 @@ struct Display {
     std::vector<std::string> targets;
 };
 
+template <class Element>
+std::string digest(std::span<const Element> elements) {
+    return sha256({reinterpret_cast<const char*>(elements.data()), elements.size_bytes()});
+}
+
 class PsychopyExporter : public Exporter {
 public:
     PsychopyExporter(ExportFolder& folder, const RunInfo& info) : folder_(folder), info_(info) {}
@@ -74,11 +79,11 @@ private:
     };
 
     std::string save(const Image& image) {
-        const std::string png = encode_png(image);
-        const auto [entry, is_new] = pictures_.try_emplace(sha256(png));
+        const auto [entry, is_new] =
+            pictures_.try_emplace(digest(image.tile_table()) + digest(image.detailed_tiles()));
         if (is_new) {
             entry->second = fmt::format("displays/{:05}.png", pictures_.size());
-            folder_.write(entry->second, png);
+            folder_.write(entry->second, encode_png(image));
         }
         return entry->second;
     }

@@ -55,6 +55,8 @@ public:
     std::set<std::string> mapped_columns;
     /// Files that were read beside those that the user named.
     std::set<std::filesystem::path> other_inputs;
+    /// The rule by which the files themselves score a hit, if they have one.
+    std::optional<double> stated_hit_radius_deg;
     /// Set by a reader whose file says that a model made it.
     bool file_is_simulated = false;
 

@@ -193,7 +193,6 @@ void Importer::fit_report_plan() {
 
 void Importer::describe() {
     info_.simulated = context_.file_is_simulated;
-    info_.source = join(formats_, ", ");
     info_.seed.reset();
     if (!options_.name.empty() || !options_.experiment) {
         const fs::path first = fs::canonical(options_.files[0]);
@@ -201,6 +200,7 @@ void Importer::describe() {
                      : options_.files.size() > 1 ? first.parent_path().filename().string()
                                                  : first.stem().string();
     }
+    info_.source = info_.simulated ? info_.name : join(formats_, ", ");
     if (!options_.experiment) {
         info_.experiment_json = fmt::format(R"({{"import": {}}})", json_list(options_.typed));
     }
@@ -211,6 +211,9 @@ void Importer::describe() {
         context_.note("the screen's geometry is not known, so positions are in degrees only");
     }
     info_.rules = options_.rules;
+    if (!info_.rules.hit_radius_deg) {
+        info_.rules.hit_radius_deg = context_.stated_hit_radius_deg;
+    }
     choose_factors();
     fit_report_plan();
     for (const fs::path& file : context_.other_inputs) {
@@ -241,12 +244,9 @@ ImportSummary Importer::write(const fs::path& out, bool force) {
 
     summary.account = fmt::format(
         "Format    {}{}\nRead      {}\nDropped   {}\nImported  subjects: {}; {}\nSummary   by {}\n",
-        info_.source, info_.simulated ? ", simulated" : "", context_.read.text(),
+        join(formats_, ", "), info_.simulated ? ", simulated" : "", context_.read.text(),
         context_.dropped.empty() ? "nothing" : context_.dropped.text(), spool_.subjects(),
         written_.text(), info_.conditions.empty() ? "no factor" : join(info_.conditions, ", "));
-    for (const std::string& note : context_.notes()) {
-        summary.account += fmt::format("Note      {}\n", note);
-    }
     return summary;
 }
 

@@ -6,7 +6,8 @@ namespace looknext {
 
 struct ImportSummary {
     std::filesystem::path folder;
-    /// What was read, dropped and written, in a few lines for the terminal.
+    /// What was read, dropped and written, in a few lines for the terminal. The notes are in
+    /// run.json.
     std::string account;
 };
 

@@ -72,6 +72,9 @@ void TrialLogs::read(std::size_t file_index) {
         }
         context_.read.add("log rows");
     }
+    if (places.empty()) {
+        throw InputError("{}: the log holds no trials", reader.file_name());
+    }
     context_.note(reader.notes());
 }
 

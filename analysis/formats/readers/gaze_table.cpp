@@ -57,7 +57,8 @@ std::string GazeTable::subject_of_row() const {
     if (name.empty()) {
         throw rows.error(*subject.column, "every row needs its subject");
     }
-    return name;
+    // A spreadsheet or pandas may have turned 12 into 12.0.
+    return parse_ordinal(name) ? as_level(std::move(name)) : name;
 }
 
 RecordedTrial GazeTable::begin_trial() const {

@@ -40,7 +40,7 @@ std::string_view recognize(const fs::path& file, const std::string& encoding) {
         throw InputError("{}: a binary EDF file; convert it with SR Research's edf2asc first",
                          file.string());
     }
-    if (trim(start).starts_with('{')) {
+    if (trim(start).starts_with('{') || lower_case(file.extension().string()) == ".json") {
         return "visions";
     }
     if (has_asc_line(start)) {

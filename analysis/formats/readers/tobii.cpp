@@ -86,7 +86,7 @@ struct Columns {
                !row.raw(*type.column).empty();
     }
     std::string event_name(const RowReader& row) const {
-        return type.text(row) + ' ' + index.text(row);
+        return lower_case(row.raw(*type.column)) + ' ' + (index ? row.raw(*index.column) : "");
     }
     PointPx position(const RowReader& row) const {
         return frame == Frame::screen
@@ -281,7 +281,7 @@ void TobiiReader::follow_trials(double time_ms) {
         }
     } else if (columns_.is_gaze(row_)) {
         std::string stimulus = columns_.stimulus ? columns_.stimulus.text(row_) : "the recording";
-        if (stimulus != stimulus_) {
+        if (!same_name(stimulus, stimulus_)) {
             stimulus_ = std::move(stimulus);
             const bool is_trial = !stimulus_.empty() && stimulus_ != "Eyetracker Calibration";
             is_trial ? open_trial(time_ms) : close_trial();
@@ -318,7 +318,14 @@ void TobiiReader::follow_gaze(double time_ms) {
             }
         }
     }
-    period_ms_ = time_ms > last_sample_ms_ ? time_ms - last_sample_ms_ : period_ms_;
+    constexpr double shortest_period_ms = 0.1;
+    const double step_ms = time_ms - last_sample_ms_;
+    if (period_ms_ == 0 && step_ms > 0 && step_ms < shortest_period_ms) {
+        throw row_.error(*columns_.time.column,
+                         "no tracker samples this fast; the timestamps have thousands marks or "
+                         "another unit (--time-unit)");
+    }
+    period_ms_ = step_ms > 0 ? step_ms : period_ms_;
     last_sample_ms_ = time_ms;
 }
 

@@ -141,6 +141,12 @@ void read_gaze(const JsonValue& scanpath, const Placement& placement, RecordedTr
         trial.fixations.push_back({placement.gaze(xs[i], ys[i]), missing, durations_ms[i]});
     }
     context.read.add("fixations", xs.size());
+    // A target is found when the receptive field around the gaze touches its box.
+    if (const auto field = scanpath.find("receptive_width")) {
+        const double radius_px = field->number() * placement.cell.x / 2;
+        context.stated_hit_radius_deg =
+            std::clamp(radius_px / placement.screen.pixels_per_degree(), 0.0, 90.0);
+    }
     trial.lacks_saccades = true;
     if (const auto limit = scanpath.find("max_fixations")) {
         trial.variables.append("max_saccades", format_number(limit->number() - 1));

@@ -71,7 +71,7 @@ BOOST_AUTO_TEST_CASE(gaze_rests_in_fixations_and_flies_with_the_main_sequence) {
     BOOST_TEST(track.gaze_at(infinity).y == 5);
     BOOST_TEST(track.gaze_at(900 - saccade_duration_ms(5)).y == 0);  // a blink is no slow saccade
 
-    const std::vector<Fixation> untimed{{{0, 0}}, {{missing, 3}}, {{10, 0}}};
+    const std::vector<Fixation> untimed{{{0, 0}}, {{missing, missing}}, {{10, 0}}};
     const GazeTrack assumed(untimed);
     BOOST_TEST(assumed.times_assumed());
     BOOST_TEST(assumed.left_out() == 1U);
@@ -92,6 +92,14 @@ BOOST_AUTO_TEST_CASE(on_a_flat_screen_the_marker_and_the_item_lie_at_the_tangent
     BOOST_TEST(painted(trial, 0).find(test::item_red).distance_px(expected({8, 4})) < 0.5);
     BOOST_TEST(painted(trial, 0, View::retina).find(test::item_red).distance_px(expected({8, 4})) <
                3);
+}
+
+BOOST_AUTO_TEST_CASE(a_landing_with_one_coordinate_is_a_line_from_its_onset) {
+    Trial trial = test::watched_trial(1, 1, 1);
+    trial.fixations = {{{0, 0}, 0, 200}, {{missing, -8.025}, 240}};
+    BOOST_TEST(GazeTrack(trial.fixations).end_ms() == 490);
+    BOOST_TEST(painted(trial, 239).is(500, 400, test::backdrop_grey));
+    BOOST_TEST(painted(trial, 240).is(500, 400, palette::sky_blue, 40));
 }
 
 BOOST_AUTO_TEST_CASE(a_window_and_a_scotoma_move_with_the_gaze) {

@@ -62,12 +62,22 @@ std::string who(const TrialGroup& group) {
                : fmt::format("{} · {} subjects", group.recording->origin(), group.trials.size());
 }
 
-// Writes one line from the left, and returns where it ends.
-int write(Layer& layer, std::string_view text, RectPx line, Color color) {
+// A plate keeps a caption legible over a bright picture, and cannot be seen on the page.
+void add_caption(Layer& layer, const Stamp& text) {
+    const SizePx size = text.bitmap->size;
+    layer.marks.emplace_back(
+        Patch{corners({text.left - 2, text.top + 1, size.width + 4, size.height - 2}),
+              {palette::page, 0.7}});
+    layer.marks.emplace_back(text);
+}
+
+void write(Layer& layer, std::string_view text, RectPx line, Color color) {
+    if (text.empty()) {
+        return;
+    }
     const Stamp stamp = lettering(text, {1.0 * line.left, line.top + line.height / 2.0},
                                   {(2 * line.height + 1) / 3, color, 0, std::max(line.width, 1)});
-    layer.marks.emplace_back(stamp);
-    return stamp.left + stamp.bitmap->size.width;
+    add_caption(layer, stamp);
 }
 
 // From the bottom of a panel upward.
@@ -114,7 +124,7 @@ int add_targets(Layer& layer, RectPx line, const Scene& scene) {
     }
     const Stamp label = lettering("target ", {1.0 * left, line.top + line.height / 2.0},
                                   {line.height * 5 / 9, palette::white, 1});
-    layer.marks.emplace_back(label);
+    add_caption(layer, label);
     return label.left;
 }
 
@@ -174,7 +184,7 @@ void Composer::add_heading(Layer& layer, RectPx line, double time_ms, const Fram
     const Stamp time =
         lettering(join(clock, " · "), {1.0 * line.right(), line.top + line.height / 2.0},
                   {(2 * line.height + 1) / 3, palette::white, 1, line.width / 2});
-    layer.marks.emplace_back(time);
+    add_caption(layer, time);
     write(layer, groups_.size() == 1 ? who(group) : group.recording->info().name,
           {line.left, line.top, time.left - line.left - line.height / 2, line.height},
           palette::white);

@@ -10,7 +10,7 @@ GazeTrack::GazeTrack(std::span<const Fixation> fixations) {
     constexpr double typical_fixation_ms = 250;
     for (std::size_t i = 0; i < fixations.size(); ++i) {
         Stop stop{fixations[i].position, fixations[i].onset_ms, fixations[i].duration_ms, i};
-        if (!std::isfinite(length_deg(stop.position))) {
+        if (!std::isfinite(stop.position.x) && !std::isfinite(stop.position.y)) {
             ++left_out_;
             continue;
         }
@@ -32,7 +32,8 @@ GazeTrack::GazeTrack(std::span<const Fixation> fixations) {
             times_assumed_ = true;
         }
         stop.duration_ms = std::max(stop.duration_ms, 0.0);
-        stops_.push_back(stop);
+        end_ms_ = stop.end_ms();
+        (std::isfinite(length_deg(stop.position)) ? stops_ : half_known_).push_back(stop);
     }
 }
 

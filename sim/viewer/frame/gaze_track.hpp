@@ -10,7 +10,7 @@ namespace looknext::viewer {
 
 /// Where the gaze is at each moment, from a list of fixations. Where times were not recorded, a
 /// fixation lasts 250 ms and a saccade follows the main sequence. A fixation that lacks a
-/// coordinate is left out.
+/// position is left out.
 class GazeTrack {
 public:
     struct Stop {
@@ -26,12 +26,14 @@ public:
     explicit GazeTrack(std::span<const Fixation> fixations);
 
     const std::vector<Stop>& stops() const { return stops_; }
+    /// The fixations of which only one coordinate is known. The gaze does not visit them.
+    const std::vector<Stop>& half_known() const { return half_known_; }
     /// Whether any time had to be assumed.
     bool times_assumed() const { return times_assumed_; }
     std::size_t left_out() const { return left_out_; }
     /// Time 0, unless the clock is the eye tracker's own and starts much later.
     double start_ms() const;
-    double end_ms() const { return stops_.empty() ? 0 : stops_.back().end_ms(); }
+    double end_ms() const { return end_ms_; }
 
     // These two need at least one stop.
     /// The last stop that has begun, or else the first.
@@ -40,6 +42,8 @@ public:
 
 private:
     std::vector<Stop> stops_;
+    std::vector<Stop> half_known_;
+    double end_ms_ = 0;
     bool times_assumed_ = false;
     std::size_t left_out_ = 0;
 };

@@ -55,7 +55,11 @@ GroupPanels::GroupPanels(TrialGroup group) : group_(std::move(group)) {
     }
     onsets_ms_ = frame_onsets_ms(scene_);
     if (std::ranges::any_of(tracks_, &GazeTrack::times_assumed)) {
-        notes_.emplace_back("Fixations without a recorded duration are shown for 250 ms");
+        notes_.emplace_back("Unknown durations are shown as 250 ms");
+    }
+    if (std::ranges::any_of(tracks_,
+                            [](const auto& track) { return !track.half_known().empty(); })) {
+        notes_.emplace_back("A line is a fixation with only one coordinate");
     }
     if (left_out > 0) {
         notes_.push_back(fmt::format("Fixations left out for lack of a position: {}", left_out));

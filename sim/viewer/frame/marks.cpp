@@ -26,6 +26,19 @@ double fixation_radius_px(const Viewport& viewport, double duration_ms) {
     return 20 * viewport.unit_px() * std::sqrt(std::clamp(duration_ms, 20.0, 4000.0) / 250);
 }
 
+// The line across the screen on which a point with one missing coordinate lies.
+std::vector<PointPx> all_places_of(PointDeg point, const Viewport& viewport) {
+    constexpr int steps = 16;
+    const PointDeg half = viewport.screen().half_extent();
+    std::vector<PointPx> line;
+    for (int i = -steps; i <= steps; ++i) {
+        line.push_back(viewport.to_px(std::isfinite(point.x)
+                                          ? PointDeg{point.x, half.y * i / steps}
+                                          : PointDeg{half.x * i / steps, point.y}));
+    }
+    return line;
+}
+
 bool is_free(PointPx place, double width_px, double height_px, const std::vector<PointPx>& taken) {
     return std::ranges::none_of(taken, [&](PointPx other) {
         return std::abs(other.x - place.x) < width_px && std::abs(other.y - place.y) < height_px;
@@ -60,6 +73,12 @@ PointPx place_number(RectPx panel, PointPx center, double radius_px, double size
 
 void add_trail(Layer& layer, const Viewport& viewport, const GazeTrack& track, double time_ms,
                const TrailStyle& style) {
+    for (const GazeTrack::Stop& stop : track.half_known()) {
+        if (stop.onset_ms <= time_ms) {
+            add_edged_line(layer,
+                           {all_places_of(stop.position, viewport), false, 1, {style.color}});
+        }
+    }
     if (track.stops().empty()) {
         return;
     }

@@ -136,6 +136,17 @@ BOOST_AUTO_TEST_CASE(search_is_repeatable_and_guided_by_one_picture) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(the_default_observer_searches_with_its_own_evidence) {
+    const auto search = [&](Words options) {
+        options.insert(options.end(),
+                       {"--target", path("fruit/lime.png"), "--out", path("lime.png"), "--force"});
+        return rows_of(look("search", options));
+    };
+    const auto standard = search({});
+    BOOST_TEST((standard == search({"--set", "model=timed", "--set", "evidence=template"})));
+    BOOST_TEST((standard != search({"--set", "evidence=gaussian"})));
+}
+
 BOOST_AUTO_TEST_CASE(trained_objects_guide_a_search) {
     folder.write("fruit/notes.txt", "");
     const ProcessResult trained = train({"--out", path("fruit.json")});

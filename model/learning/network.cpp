@@ -18,6 +18,11 @@ constexpr Eigen::Index chunk_rows = 256;
 // Keeps exponentials away from denormal numbers, which are a hundred times slower.
 constexpr float widest_exponent = 30;
 
+// Eigen cuts its products into blocks by the processor's cache sizes. Fixed sizes make the weights
+// round alike on every node of a cluster.
+[[maybe_unused]] const bool fixed_blocks =
+    (Eigen::setCpuCacheSizes(32 << 10, 512 << 10, 8 << 20), true);
+
 /// A row for each input and one for the biases; a column for each unit.
 MatrixView layer_weights(const Network& network, std::size_t layer) {
     const std::span<const int> sizes = network.layer_sizes;

@@ -14,6 +14,7 @@
 
 namespace looknext {
 namespace fs = std::filesystem;
+using namespace compare;
 namespace {
 
 void check(const std::vector<fs::path>& folders, const CompareOptions& options) {

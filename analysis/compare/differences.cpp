@@ -11,7 +11,7 @@
 
 // Tests with subjects as the unit: between folders, and between conditions.
 
-namespace looknext {
+namespace looknext::compare {
 namespace {
 
 using Names = std::vector<std::string>;
@@ -149,7 +149,7 @@ void add_contrasts(const Comparison& comparison, const Family& family, std::size
 // Of the conditions in one source or, with two, of the conditions and the folder.
 void add_anova(const Comparison& comparison, const Family& family,
                const std::vector<std::size_t>& sources, Sheet& sheet) {
-    std::vector<Observation> observations;
+    std::vector<AnovaValue> observations;
     std::string label;
     for (const std::size_t source : sources) {
         label += (label.empty() ? "" : " and ") + comparison.sources[source].label;
@@ -275,4 +275,4 @@ void add_effects(const Comparison& comparison, const Families& families, Finding
     }
 }
 
-}  // namespace looknext
+}  // namespace looknext::compare

@@ -9,7 +9,7 @@
 #include "analysis/statistics/dip.hpp"
 #include "analysis/statistics/two_samples.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 namespace {
 
 constexpr std::size_t max_pair_figures = 6;
@@ -165,4 +165,4 @@ void add_distributions(const Comparison& comparison, Findings& findings) {
                    report_rows));
 }
 
-}  // namespace looknext
+}  // namespace looknext::compare

@@ -5,7 +5,7 @@
 #include "analysis/parallel.hpp"
 #include "analysis/report/summary.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 namespace {
 
 constexpr std::size_t max_main_measures = 5;
@@ -100,4 +100,4 @@ void Families::add(const std::string& name, const std::string& split, const Grou
     }
 }
 
-}  // namespace looknext
+}  // namespace looknext::compare

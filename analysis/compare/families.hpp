@@ -4,7 +4,7 @@
 
 #include "analysis/compare/sources.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 
 /// For each of the reference's groups, that of each source, which may be empty.
 std::vector<std::vector<TrialGroup>> matched_groups(const Comparison& comparison,
@@ -51,4 +51,4 @@ private:
     std::vector<std::string> main_;
 };
 
-}  // namespace looknext
+}  // namespace looknext::compare

@@ -7,7 +7,7 @@
 #include "core/random.hpp"
 #include "core/text.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 namespace fs = std::filesystem;
 namespace {
 
@@ -175,4 +175,4 @@ std::string Matching::display_of(const Trial& trial, const RunInfo& info,
     return join(level_keys(levels), " | ");
 }
 
-}  // namespace looknext
+}  // namespace looknext::compare

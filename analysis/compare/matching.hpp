@@ -4,7 +4,7 @@
 
 #include "analysis/compare/compare.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 
 /// Which trials of several folders belong together.
 class Matching {
@@ -39,4 +39,4 @@ private:
     std::vector<std::string> notes_;
 };
 
-}  // namespace looknext
+}  // namespace looknext::compare

@@ -4,7 +4,7 @@
 #include "analysis/compare/sheet.hpp"
 
 /// The parts of a comparison. Each adds its section of the report and its tables.
-namespace looknext {
+namespace looknext::compare {
 
 struct Findings {
     Page page;
@@ -23,4 +23,4 @@ void add_effects(const Comparison& comparison, const Families& families, Finding
 void add_distributions(const Comparison& comparison, Findings& findings);
 void add_scanpath_scores(const Comparison& comparison, Findings& findings);
 
-}  // namespace looknext
+}  // namespace looknext::compare

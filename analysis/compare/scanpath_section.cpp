@@ -8,7 +8,7 @@
 #include "analysis/statistics/t_tests.hpp"
 #include "core/text.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 namespace {
 
 struct Predictor {
@@ -182,4 +182,4 @@ void add_scanpath_scores(const Comparison& comparison, Findings& findings) {
     add_examples(comparison, page);
 }
 
-}  // namespace looknext
+}  // namespace looknext::compare

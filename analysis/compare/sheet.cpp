@@ -8,7 +8,7 @@
 
 #include "analysis/results/csv.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 namespace {
 
 std::string readable(const Sheet::Value& value, std::string_view column) {
@@ -94,4 +94,4 @@ TextTable Sheet::text(const std::vector<std::string>& columns, std::size_t max_r
     return table;
 }
 
-}  // namespace looknext
+}  // namespace looknext::compare

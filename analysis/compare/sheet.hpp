@@ -6,7 +6,7 @@
 
 #include "analysis/report/page.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 
 /// A table of findings, which becomes a CSV file and, in part, a table to read.
 class Sheet {
@@ -32,4 +32,4 @@ private:
     std::vector<Row> rows_;
 };
 
-}  // namespace looknext
+}  // namespace looknext::compare

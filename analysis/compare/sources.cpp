@@ -9,7 +9,7 @@
 #include "core/main_sequence.hpp"
 #include "core/random.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 namespace fs = std::filesystem;
 namespace {
 
@@ -191,6 +191,7 @@ Comparison::Comparison(const std::vector<fs::path>& folders, const CompareOption
     for (std::size_t i = 0; plans.empty() && i < folders.size(); ++i) {
         plans = read_run_info(folders[i]).report.figures;
     }
+    sources.reserve(folders.size() + 1);  // growing would copy the tables
     for (const fs::path& folder : folders) {
         sources.push_back(
             SourceReader(folder, *this, false).read(label_of(folder, folders), plans));
@@ -202,4 +203,4 @@ Comparison::Comparison(const std::vector<fs::path>& folders, const CompareOption
     sources.push_back(SourceReader(folders[0], *this, true).read("chance", plans));
 }
 
-}  // namespace looknext
+}  // namespace looknext::compare

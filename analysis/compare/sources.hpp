@@ -2,7 +2,7 @@
 
 #include "analysis/compare/matching.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 
 /// A trial's fixations whose place is known.
 struct Scanpath {
@@ -47,4 +47,4 @@ struct Comparison {
     std::map<std::string, std::shared_ptr<const Scene>> sample_scenes;
 };
 
-}  // namespace looknext
+}  // namespace looknext::compare

@@ -9,7 +9,7 @@
 #include "analysis/report/curves.hpp"
 #include "core/text.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 namespace {
 
 constexpr std::size_t least_virtual_subjects = 5;
@@ -291,4 +291,4 @@ void add_typicality(const Comparison& comparison, const Families& families, Find
     }
 }
 
-}  // namespace looknext
+}  // namespace looknext::compare

@@ -42,7 +42,7 @@ public:
         const Measure measure = measure_named(plan.measure);
         plot_ = {.title = plan.title, .x = {axis_label(plan.x)}, .y = {measure.label}};
         if (measure.is_share) {
-            plot_.y.range = {-0.03, 1.03};
+            plot_.y.range = {0, 1};
         }
         if (groups_.size() > max_series) {
             plot_.title += fmt::format(" ({} of {} curves)", max_series, groups_.size());
@@ -109,6 +109,17 @@ public:
     }
 
     Plot take() {
+        // A share's axis starts at 0, and ends at the next fifth above its values.
+        if (plot_.y.range) {
+            double top = 0.1;
+            for (const Series& series : plot_.series) {
+                for (std::size_t i = 0; i < series.y.size(); ++i) {
+                    top = std::max({top, series.y[i], series.high[i]});
+                }
+            }
+            top = std::ceil(5 * top) / 5;
+            plot_.y.range = {-0.03 * top, 1.03 * top};
+        }
         for (std::size_t group = 0; !plan_.by.empty() && group < groups_.size(); ++group) {
             plot_.series.push_back({.label = describe_levels({&plan_.by, 1}, {groups_[group]}),
                                     .mark = Mark::curve,

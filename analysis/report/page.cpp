@@ -16,7 +16,7 @@ namespace {
 
 constexpr std::string_view style = R"(
 body { font: 15px/1.5 system-ui, sans-serif; color: #1a1a1a; background: white;
-       max-width: 1240px; margin: 2em auto; padding: 0 1.2em }
+       max-width: 1340px; margin: 2em auto; padding: 0 1.2em }
 h1 { line-height: 1.2 }
 h2 { margin-top: 1.8em; border-bottom: 1px solid #ddd }
 p { max-width: 56em; overflow-wrap: anywhere }
@@ -96,7 +96,11 @@ void Page::heading(std::string_view text) {
 }
 
 void Page::paragraph(std::string_view text) {
-    html_ += text.empty() ? "" : fmt::format("<p>{}</p>\n", xml_escaped(text));
+    while (!text.empty()) {
+        const std::string_view part = text.substr(0, text.find("\n\n"));
+        html_ += fmt::format("<p>{}</p>\n", xml_escaped(part));
+        text = trim(text.substr(part.size()));
+    }
 }
 
 void Page::warning(std::string_view text) {

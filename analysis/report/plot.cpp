@@ -134,7 +134,7 @@ std::string style_of(const Series& series, const std::string& color) {
         case Mark::bars:
             return fmt::format("boxes {} fs solid 0.75 noborder", ink);
         case Mark::note:
-            return "points pt -1";
+            return "points lc rgb 'white' pt -1";
         case Mark::circles:
             return fmt::format("circles {} lw 1.3 fs empty", ink);
     }

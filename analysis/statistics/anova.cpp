@@ -25,9 +25,9 @@ double dot(const Vector& a, const Vector& b) {
 class Layout {
 public:
     Layout(const Words& factors, std::vector<std::size_t> chosen,
-           const std::vector<Observation>& observations)
+           const std::vector<AnovaValue>& observations)
         : chosen_(std::move(chosen)) {
-        for (const Observation& observation : observations) {
+        for (const AnovaValue& observation : observations) {
             cells_[levels_of(observation)];
         }
         std::size_t next = 0;
@@ -53,7 +53,7 @@ public:
     }
 
     std::size_t size() const { return cells_.size(); }
-    std::size_t cell_of(const Observation& observation) const {
+    std::size_t cell_of(const AnovaValue& observation) const {
         return cells_.at(levels_of(observation));
     }
     // A term is a set of factors, one bit each.
@@ -100,7 +100,7 @@ private:
         }
         return rows;
     }
-    Words levels_of(const Observation& observation) const {
+    Words levels_of(const AnovaValue& observation) const {
         Words levels;
         for (const std::size_t factor : chosen_) {
             levels.push_back(observation.levels[factor]);
@@ -203,9 +203,9 @@ AnovaEffect effect_of(const Stratum& stratum, const Matrix& hypothesis, const Ve
     return effect;
 }
 
-bool is_within(std::size_t factor, const std::vector<Observation>& observations) {
+bool is_within(std::size_t factor, const std::vector<AnovaValue>& observations) {
     std::map<std::size_t, std::string> first_level;
-    return std::ranges::any_of(observations, [&](const Observation& observation) {
+    return std::ranges::any_of(observations, [&](const AnovaValue& observation) {
         const std::string& level = observation.levels[factor];
         return first_level.try_emplace(observation.subject, level).first->second != level;
     });
@@ -213,7 +213,7 @@ bool is_within(std::size_t factor, const std::vector<Observation>& observations)
 
 }  // namespace
 
-Anova anova(const Words& factors, const std::vector<Observation>& observations) {
+Anova anova(const Words& factors, const std::vector<AnovaValue>& observations) {
     std::vector<std::size_t> within_factors;
     std::vector<std::size_t> between_factors;
     for (std::size_t factor = 0; factor < factors.size(); ++factor) {
@@ -227,7 +227,7 @@ Anova anova(const Words& factors, const std::vector<Observation>& observations) 
     }
     std::map<std::size_t, Subject> by_id;
     double total_ss = 0;
-    for (const Observation& observation : observations) {
+    for (const AnovaValue& observation : observations) {
         Subject& subject = by_id[observation.subject];
         subject.group = between.cell_of(observation);
         subject.values.resize(within.size());

@@ -7,7 +7,7 @@
 namespace looknext {
 
 /// One subject's value in one cell of the design.
-struct Observation {
+struct AnovaValue {
     std::size_t subject = 0;
     std::vector<std::string> levels;  ///< one for each factor
     double value = 0;
@@ -40,6 +40,6 @@ inline constexpr std::size_t max_anova_cells = 256;
 /// within subjects if any subject has two of its levels. Factors of one kind that are not fully
 /// crossed count as a single factor. There are no effects without error degrees of freedom, or with
 /// more than max_anova_cells cells of one kind.
-Anova anova(const std::vector<std::string>& factors, const std::vector<Observation>& observations);
+Anova anova(const std::vector<std::string>& factors, const std::vector<AnovaValue>& observations);
 
 }  // namespace looknext

@@ -43,8 +43,8 @@ Values narrow_wave(int count) {
 }
 
 // Eleven subjects in groups of 4, 4 and 3, each in 2 by 3 conditions.
-std::vector<Observation> mixed_table() {
-    std::vector<Observation> table;
+std::vector<AnovaValue> mixed_table() {
+    std::vector<AnovaValue> table;
     for (int s = 1; s <= 11; ++s) {
         for (int k = 1; k <= 6; ++k) {
             table.push_back({static_cast<std::size_t>(s),
@@ -168,8 +168,8 @@ BOOST_AUTO_TEST_CASE(mixed_anova_equals_r) {
 }
 
 BOOST_AUTO_TEST_CASE(repeated_measures_anova_equals_r_and_copes_with_gaps) {
-    std::vector<Observation> table = mixed_table();
-    for (Observation& observation : table) {
+    std::vector<AnovaValue> table = mixed_table();
+    for (AnovaValue& observation : table) {
         observation.levels[0].clear();
     }
     table.push_back({99, {"", "1", "1"}, 1000});
@@ -178,7 +178,7 @@ BOOST_AUTO_TEST_CASE(repeated_measures_anova_equals_r_and_copes_with_gaps) {
     BOOST_CHECK_CLOSE(effect(result, "B").greenhouse_geisser_p, 0.144613522655, percent);
     BOOST_CHECK_CLOSE(effect(result, "A x B").p, 0.23877159098697, percent);
     std::erase_if(
-        table, [](const Observation& row) { return row.levels[1] == "2" && row.levels[2] == "0"; });
+        table, [](const AnovaValue& row) { return row.levels[1] == "2" && row.levels[2] == "0"; });
     BOOST_CHECK_EQUAL(effect(anova({"g", "A", "B"}, table), "A + B").df, 4);
 }
 
@@ -206,7 +206,7 @@ BOOST_AUTO_TEST_CASE(tests_of_means_reject_a_true_null_one_time_in_twenty) {
         return interval.low > 0 || interval.high < 0;
     });
     check_false_positives("mixed ANOVA without sphericity", 1500, [](RandomStream& random) {
-        std::vector<Observation> table;
+        std::vector<AnovaValue> table;
         for (std::size_t subject = 0; subject < 20; ++subject) {
             for (const int k : {1, 2, 3, 8}) {
                 table.push_back(

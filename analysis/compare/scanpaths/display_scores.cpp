@@ -8,7 +8,7 @@
 #include "analysis/parallel.hpp"
 #include "core/random.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 namespace {
 
 // Each scanpath meets this many of a predictor's at most, so time grows with the number of trials.
@@ -222,4 +222,4 @@ SubjectScores score_scanpaths(const Comparison& comparison) {
     return all;
 }
 
-}  // namespace looknext
+}  // namespace looknext::compare

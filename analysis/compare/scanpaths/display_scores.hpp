@@ -4,7 +4,7 @@
 
 #include "analysis/compare/sources.hpp"
 
-namespace looknext {
+namespace looknext::compare {
 
 inline constexpr std::array scanpath_measures{"multimatch_mean",
                                               "multimatch_vector",
@@ -43,4 +43,4 @@ using SubjectScores = std::map<std::string, std::vector<ScanpathScores>>;
 /// over each subject's trials.
 SubjectScores score_scanpaths(const Comparison& comparison);
 
-}  // namespace looknext
+}  // namespace looknext::compare

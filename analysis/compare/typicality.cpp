@@ -236,7 +236,8 @@ void add_typicality(const Comparison& comparison, const Families& families, Find
     }
     Page& page = findings.page;
     const std::string& people = comparison.reference().label;
-    const std::string heading = fmt::format("Where {} falls among simulated experiments", people);
+    const std::string heading =
+        fmt::format("Where the means of {} fall among simulated experiments", people);
     page.heading(heading);
     page.paragraph(
         fmt::format("A p-value against virtual subjects shrinks as more are simulated, so this "

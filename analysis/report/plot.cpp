@@ -195,7 +195,7 @@ std::string script_of(const Plot& plot) {
         has_values =
             has_values || std::ranges::any_of(series.y, [](double y) { return std::isfinite(y); });
     }
-    const int key_px = widest_px(labels) > 0 ? widest_px(labels) + 45 : 0;
+    const int key_px = widest_px(labels) > 0 ? widest_px(labels) + 58 : 0;
     const int category_px = widest_px(plot.x.categories);
     const bool slanted = (category_px + 8) * std::ssize(plot.x.categories) > plot.width_px - 90;
     std::string script = fmt::format(

@@ -116,6 +116,9 @@ std::vector<Measure> main_measures(const MeasureTable& table) {
     }
     if (share_of_trials(table, [](const Record& trial) { return trial.scored_items > 2; }) > 0) {
         add({"p_target", "rt_ms", "error_rate", "fixations_to_target", "latency_ms", "saccades"});
+    } else if (share_of_trials(table, [](const Record& trial) { return trial.saccades > 2; }) >
+               0.5) {
+        add({"p_target_fixated", "fixations_to_target", "saccades", "rt_ms", "p_averaging"});
     } else if (table.has(measure_named("pair_position"))) {
         add({"p_near", "p_averaging", "pair_position", "latency_ms", "latency_cost_ms",
              "p_target"});
@@ -123,6 +126,10 @@ std::vector<Measure> main_measures(const MeasureTable& table) {
         add({"gain", "latency_ms", "landing_sd_along_deg", "fixations_to_target"});
     }
     add({"latency_ms", "amplitude_deg", "saccades", "rt_ms"});
+    if (share_of_trials(table, [](const Record& trial) { return trial.saccades > 1; }) == 0) {
+        std::erase(names, "saccades");
+        std::erase(names, "fixations_to_target");
+    }
     std::vector<Measure> measures;
     for (const std::string& name : names) {
         const Measure measure = measure_named(name);

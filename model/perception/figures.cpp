@@ -65,10 +65,7 @@ public:
     }
 
 private:
-    float side_px(int block) const {
-        return static_cast<float>(grid_.layer.rings[grid_.layer.blocks[block].ring].step_deg) *
-               view_.pixels_per_degree;
-    }
+    float side_px(int block) const { return view_.patch_px(grid_.layer, block); }
 
     Pixel color_of(int block) const {
         return work_.survey.blocks.contains(block) ? work_.survey.colors[block] : background_;
@@ -110,14 +107,8 @@ private:
         return lanes;
     }
 
-    void sample_block(int block) {
-        Pixel& color = work_.survey.colors[block];
-        if (color == mixed) {
-            const float side = side_px(block);
-            const int level = level_for_patch(side);
-            color = kernels_.sample_patches(grid_, block, view_, work_.canvas.level(level), level,
-                                            side, work_.patches[block]);
-        }
+    void pick_out(int block) {
+        const Pixel color = work_.survey.colors[block];
         if (color != mixed) {
             if (color == ground_at(block, 0)) {
                 return;
@@ -130,8 +121,9 @@ private:
 
     void sample() {
         work_.patches.resize(std::max(work_.patches.size(), grid_.layer.blocks.size()));
+        kernels_.sample_patches(grid_, view_, work_.canvas, work_.survey, work_.patches.data());
         work_.connector.begin();
-        work_.survey.blocks.for_each([&](int block) { sample_block(block); });
+        work_.survey.blocks.for_each([&](int block) { pick_out(block); });
     }
 
     ProtoObject describe_on_ground(std::span<const Piece> pieces) {
@@ -143,13 +135,13 @@ private:
 
     void add_parts(Segmentation& result) {
         Pyramid& pyramid = retina_.pyramid();
-        pyramid.load(work_.survey, background_, [&](int block, ColorPlanes& colors) {
+        for (const int block : work_.survey.to_sample) {
             if (work_.survey.colors[block] == mixed) {
-                kernels_.convert(work_.patches[block], block, colors);
+                kernels_.convert(work_.patches[block], block, pyramid.sample_colors());
             }
-            return work_.survey.colors[block];
-        });
-        pyramid.label(options_.regions, work_.canvas.gray(), work_.labeling);
+        }
+        pyramid.label(work_.survey, background_, options_.regions, work_.canvas.gray(),
+                      work_.labeling);
         work_.merger.merge(work_.labeling, options_.regions);
         pyramid.add_ground(work_.labeling);
 

@@ -14,18 +14,13 @@ Segmentation segment_regions(const Image& frame, PointDeg gaze, const RegionOpti
     Pyramid& pyramid = retina.pyramid();
     const View view(frame, gaze);
     const Pixel background = to_pixel(frame.background());
-    const Kernels& kernel = kernels();
 
     work.canvas.show(frame, 1);
     work.survey.take(grid, work.canvas, view, background, Sampling::nearest_pixel);
-    pyramid.load(work.survey, background, [&](int block, ColorPlanes& colors) {
-        const Pixel known = work.survey.colors[block];
-        return known != mixed
-                   ? known
-                   : kernel.sample_nearest(grid, block, view, work.canvas.level(0), colors);
-    });
+    kernels().sample_nearest(grid, view, work.canvas.level(0), work.survey,
+                             pyramid.sample_colors());
     Labeling& labeling = work.labeling;
-    pyramid.label(options, work.canvas.gray(), labeling);
+    pyramid.label(work.survey, background, options, work.canvas.gray(), labeling);
     work.merger.merge(labeling, options);
 
     int objects = 0;

@@ -35,7 +35,8 @@ void list_inputs(Layer& layer, const Layer& below, const std::vector<PointDeg>& 
                     const int node = below.ring_start[r] + j % count;
                     const double distance = distance_deg(places_below[node], center);
                     if (distance <= reach) {
-                        const double weight = std::exp(-2 * square(distance / ring.step_deg));
+                        // In whole 32768ths, as the product holds them.
+const double weight = std::floor(32768.5 * std::exp(-2 * square(distance / ring.step_deg)));
                         layer.inputs.push_back({node, static_cast<float>(weight)});
                     }
                 }

@@ -14,6 +14,22 @@ HWY_INLINE Floats weight_of(const Members& members, const Piece& piece, int lane
     return hn::IfThenElseZero(mask_of(piece.lanes, lane), all(members.weight_by_ring[ring]));
 }
 
+// A proto-object's blocks lie a ring apart, which the processor does not foresee.
+HWY_INLINE void look_ahead(const Members& members, const Piece& piece) {
+    constexpr std::ptrdiff_t pieces_ahead = 12;
+    const int block = (&piece)[std::min(pieces_ahead, &members.pieces.back() - &piece)].block;
+    prefetch(members.grid->x.at(block));
+    prefetch(members.grid->y.at(block));
+    if (members.patches != nullptr) {
+        prefetch(&members.patches[block].gradient);
+    }
+    if (members.colors != nullptr) {
+        prefetch((*members.colors)[0].at(block));
+        prefetch((*members.colors)[1].at(block));
+        prefetch((*members.colors)[2].at(block));
+    }
+}
+
 // One over the distance from the ground that is typical of a figure: the mean in which each sample
 // counts by that distance. For a figure of one colour it is that colour's, whatever the blurred
 // rim.
@@ -70,6 +86,7 @@ Moments moments(const Members& members) {
         }
         Lanes<float>* weights = members.weights;
         for (const Piece& piece : members.pieces) {
+            look_ahead(members, piece);
             Floats weight = weight_of(members, piece, lane);
             if (members.patches != nullptr) {
                 const Ints both = hn::Load(di, &members.patches[piece.block].gradient[lane]);

@@ -1,6 +1,7 @@
 #include "model/perception/kernels/kernels.hpp"
 
 #include <cstring>
+#include <utility>
 
 // The kernels need vectors of a known width, and each further target costs seconds of build time.
 #define HWY_DISABLED_TARGETS \

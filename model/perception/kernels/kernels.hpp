@@ -2,6 +2,7 @@
 
 #include <span>
 
+#include "model/perception/kernels/overlap_counter.hpp"
 #include "model/perception/retina/links.hpp"
 #include "model/perception/retina/survey.hpp"
 
@@ -15,8 +16,6 @@ using Triple = std::array<float, 3>;
 using ColorPlanes = std::array<Plane<float>, 3>;
 inline constexpr float unconfident = -8;
 
-/// 0 is no label.
-using Label = std::uint32_t;
 /// Stands for the ground's label in the lower layers, so that they need no change when it does.
 inline constexpr Label ground_mark = Label{1} << 30;
 
@@ -38,13 +37,6 @@ struct Piece {
 struct Tally {
     std::array<double, 3> color{};
     double samples = 0;
-};
-
-/// An entry of the adjacency matrix of Sec. 5.2.4, in which the order of a and b does not count.
-struct Overlap {
-    Label a = 0;
-    Label b = 0;
-    int filters = 0;
 };
 
 struct FilterSettings {
@@ -84,20 +76,25 @@ using Densities = std::array<float, 9>;
 struct Kernels {
     /// Eq. 4.3-4.5.
     Triple (*opponent_of)(Pixel pixel);
-    /// Sec. 4.3. Returns the one pixel that all lanes see and writes nothing, or else `mixed`.
-    Pixel (*sample_nearest)(const Grid& grid, int block, const View& view, const Raster& raster,
-                            ColorPlanes& colors);
-    /// The same for the mean of a square `side_px` wide, from the canvas's level for it.
-    Pixel (*sample_patches)(const Grid& grid, int block, const View& view, const Raster& raster,
-                            int level, float side_px, Patches& patches);
+    /// Sec. 4.3, for the survey's blocks to sample. Where all lanes see one pixel, that goes into
+    /// the survey and nothing is written.
+    void (*sample_nearest)(const Grid& grid, const View& view, const Raster& raster, Survey& survey,
+                           ColorPlanes& colors);
+    /// The same for the mean of a square as wide as the samples' spacing. `patches` is by block.
+    void (*sample_patches)(const Grid& grid, const View& view, const Canvas& canvas, Survey& survey,
+                           Patches* patches);
     void (*convert)(const Patches& patches, int block, ColorPlanes& colors);
     /// The lanes whose mean squared difference from the ground exceeds the threshold.
     LaneSet (*standing_out)(const Patches& patches, const Triple& ground_rgb, float threshold);
 
-    /// Eq. 5.4-5.9. Returns the lanes that respond with the background. `scratch` has room for four
-    /// entries a tap.
-    LaneSet (*filter)(const Wiring::Level& level, int block, const ColorPlanes& below,
-                      const FilterSettings& settings, Lanes<float>* scratch, ColorPlanes& colors);
+    static constexpr std::size_t filter_batch = 4;
+    /// Eq. 5.4-5.9, for up to so many blocks. Returns the lanes of each that respond with the
+    /// background. `scratch` has room for four entries a tap.
+    std::array<LaneSet, filter_batch> (*filter)(const Wiring::Level& level,
+                                                std::span<const int> blocks,
+                                                const ColorPlanes& below,
+                                                const FilterSettings& settings,
+                                                Lanes<float>* scratch, ColorPlanes& colors);
     struct Inherited {
         LaneSet like_first = 0;  ///< the lanes with the label of the first
         LaneSet orphans = 0;     ///< confident, but without a label
@@ -109,10 +106,10 @@ struct Kernels {
     /// Appends a piece for each label in a block, and adds it to that label's tally.
     void (*split)(const ColorPlanes& planes, const Label* labels, int block, LaneSet lanes,
                   Label ground, Tally* tallies, std::vector<Piece>& pieces);
-    /// Appends the pairs of labels within each filter of a block. `scratch` has room for two
+    /// Counts the pairs of labels within each filter of a block. `scratch` has room for two
     /// entries a tap.
     void (*overlaps)(std::span<const Window> inputs, const Plane<Label>& labels,
-                     Lanes<Label>* scratch, std::vector<Overlap>& found);
+                     Lanes<Label>* scratch, OverlapCounter& counter);
 
     Moments (*moments)(const Members& members);
     /// `inverse` is xx, xy and yy of the inverse inertia.

@@ -1,47 +1,84 @@
 // Part of kernels.cpp, once for each target: filters, labels and overlaps (Sec. 5.2). With `Gray`,
 // RG and BY are 0.5 everywhere and are left out, which changes no result.
 
-// Lays out each tap's weight and colour, and returns the end of them. `total` is the sum of p_w.
+// One vector of filters on its way to its response.
+struct Filters {
+    Colors mean;
+    Floats support;  ///< the left side of Eq. 5.9
+    Floats total;    ///< the sum of p_w
+    /// Each tap's p_w p_c, BW, RG and BY.
+    const float* taps;
+    const float* end;
+};
+
+// Eq. 5.7, written as a shift of the mean. Returns whether any lane moved.
+template <bool Gray>
+HWY_INLINE bool shift_mean(Filters& filters, const Colors& shift, Floats support) {
+    const Floats per_support = hn::IfThenElseZero(support > all(0), all(1) / support);
+    const Colors before = filters.mean;
+    filters.support = support;
+    filters.mean.c[2] = rounded(before.c[2] + shift.c[2] * per_support);
+    if constexpr (!Gray) {
+        filters.mean.c[0] = rounded(before.c[0] + shift.c[0] * per_support);
+        filters.mean.c[1] = rounded(before.c[1] + shift.c[1] * per_support);
+    }
+    return !hn::AllTrue(df, equal(filters.mean, before));
+}
+
+// Lays out the taps, and takes their plain mean.
 template <bool Gray>
 HWY_INLINE float* read_inputs(const Wiring::Level& level, int block, int lane,
-                              const ColorPlanes& below, float* taps, Floats& total) {
-    const Lanes<float>* weights = &level.weights[level.first_weight[block]];
-    const float* const rg = below[0].at(0);
-    const float* const by = below[1].at(0);
-    const float* const bw = below[2].at(0);
+                              const ColorPlanes& below, float* taps, Filters& filters) {
+    constexpr hn::Rebind<std::uint16_t, decltype(di)> halves;
+    const Lanes<std::uint16_t>* weights = &level.weights[level.first_weight[block]];
+    const std::array planes{below[0].at(0), below[1].at(0), below[2].at(0)};
+    Colors sum = all(Triple{});
+    Floats support = all(0);
+    Floats total = all(0);
+    filters.taps = taps;
     for (const Window& window : level.inputs.of(block)) {
         const WindowReader<2> reader(window, lane);
-        for (int tap = 0, count = window.taps; tap < count; ++tap, ++weights, taps += 4L * width) {
-            const Floats weight = hn::Load(df, &(*weights)[lane]);
-            const Floats intensity = reader.read(bw, tap);
-            total += weight;
-            hn::Store(hn::IfThenZeroElse(intensity == all(unconfident), weight), df, taps);
-            hn::Store(intensity, df, taps + width);
+        for (int tap = 0, count = window.taps; tap < count;
+             ++tap, ++weights, taps += (Gray ? 2L : 4L) * width) {
+            const Floats gaussian =
+                hn::ConvertTo(df, hn::PromoteTo(di, hn::Load(halves, &(*weights)[lane])));
+            const Floats bw = reader.read(planes[2], tap);
+            const Floats weight = hn::IfThenZeroElse(bw == all(unconfident), gaussian);
+            total += gaussian;
+            support += weight;
+            sum.c[2] += weight * bw;
+            hn::Store(weight, df, taps);
+            hn::Store(bw, df, taps + width);
             if constexpr (!Gray) {
-                hn::Store(reader.read(rg, tap), df, taps + 2L * width);
-                hn::Store(reader.read(by, tap), df, taps + 3L * width);
+                const Floats rg = reader.read(planes[0], tap);
+                const Floats by = reader.read(planes[1], tap);
+                sum.c[0] += weight * rg;
+                sum.c[1] += weight * by;
+                hn::Store(rg, df, taps + 2L * width);
+                hn::Store(by, df, taps + 3L * width);
             }
         }
     }
+    filters.end = taps;
+    filters.total = total;
+    filters.mean = all(Gray ? Triple{0.5F, 0.5F, 0} : Triple{});
+    shift_mean<Gray>(filters, sum, support);
     return taps;
 }
 
-// One step of Eq. 5.7, written as a shift of the mean. Returns whether any lane moved.
-template <bool Gray, bool Reweighted>
-HWY_INLINE bool shift_mean(const float* taps, const float* end, Floats per_d_max1_squared,
-                           Colors& mean, Floats& support) {
+template <bool Gray>
+HWY_INLINE bool reweigh(Filters& filters, Floats per_d_max1_squared) {
+    const Colors mean = filters.mean;
     Colors shift = all(Triple{});
-    support = all(0);
-    for (; taps != end; taps += 4L * width) {
-        Floats weight = hn::Load(df, taps);
+    Floats support = all(0);
+    for (const float *taps = filters.taps, *end = filters.end; taps != end;
+         taps += (Gray ? 2L : 4L) * width) {
         const Floats bw = hn::Load(df, taps + width) - mean.c[2];
         const Floats rg = Gray ? all(0) : hn::Load(df, taps + 2L * width) - mean.c[0];
         const Floats by = Gray ? all(0) : hn::Load(df, taps + 3L * width) - mean.c[1];
-        if constexpr (Reweighted) {
-            const Floats distance = Gray ? bw * bw : rg * rg + by * by + bw * bw;
-            const Floats inlier = hn::Max(all(1) - distance * per_d_max1_squared, all(0));
-            weight *= inlier * inlier;  // Eq. 5.6
-        }
+        const Floats distance = Gray ? bw * bw : rg * rg + by * by + bw * bw;
+        const Floats inlier = hn::Max(all(1) - distance * per_d_max1_squared, all(0));
+        const Floats weight = hn::Load(df, taps) * (inlier * inlier);  // Eq. 5.6
         support += weight;
         shift.c[2] += weight * bw;
         if constexpr (!Gray) {
@@ -49,46 +86,54 @@ HWY_INLINE bool shift_mean(const float* taps, const float* end, Floats per_d_max
             shift.c[1] += weight * by;
         }
     }
-    const Floats per_support = hn::IfThenElseZero(support > all(0), all(1) / support);
-    const Colors before = mean;
-    mean.c[2] = rounded(mean.c[2] + shift.c[2] * per_support);
-    if constexpr (!Gray) {
-        mean.c[0] = rounded(mean.c[0] + shift.c[0] * per_support);
-        mean.c[1] = rounded(mean.c[1] + shift.c[1] * per_support);
-    }
-    return !hn::AllTrue(df, squared_distance(mean, before) == all(0));
+    return shift_mean<Gray>(filters, shift, support);
 }
 
+// Each step of a mean waits for the last, so the blocks of a batch take turns. Those whose means
+// have stopped moving drop out, as further steps would change nothing.
 template <bool Gray>
-HWY_INLINE LaneSet filter_block(const Wiring::Level& level, int block, const ColorPlanes& below,
-                                const FilterSettings& settings, float* taps, ColorPlanes& colors) {
-    const Floats scale = all(settings.per_d_max1_squared);
-    LaneSet background = 0;
+HWY_INLINE void filter_batch(const Wiring::Level& level, std::span<const int> blocks,
+                             const ColorPlanes& below, const FilterSettings& settings,
+                             float* scratch, ColorPlanes& colors, LaneSet* background) {
+    Filters batch[Kernels::filter_batch];
+    Filters* moving[Kernels::filter_batch];
     for (int lane = 0; lane < block_lanes; lane += width) {
-        Floats total = all(0);
-        const float* end = read_inputs<Gray>(level, block, lane, below, taps, total);
-        Colors mean = all(Gray ? Triple{0.5F, 0.5F, 0} : Triple{});
-        Floats support;
-        shift_mean<Gray, false>(taps, end, scale, mean, support);
+        float* taps = scratch;
+        for (std::size_t n = 0; n < blocks.size(); ++n) {
+            taps = read_inputs<Gray>(level, blocks[n], lane, below, taps, batch[n]);
+            moving[n] = &batch[n];
+        }
+        std::size_t count = blocks.size();
         for (int pass = 0; pass < settings.i_num; ++pass) {
-            if (!shift_mean<Gray, true>(taps, end, scale, mean, support)) {
-                break;
+            for (Filters* filters : std::span(moving, std::exchange(count, 0))) {
+                moving[count] = filters;
+                count += reweigh<Gray>(*filters, all(settings.per_d_max1_squared));
             }
         }
-        const auto confident = hn::And(support > all(0), support >= all(settings.c_min) * total);
-        mean.c[2] = hn::IfThenElse(confident, mean.c[2], all(unconfident));  // Eq. 5.9
-        store(mean, colors, block, lane);
-        background |=
-            lanes_of(df, squared_distance(mean, all(settings.background)) == all(0), lane);
+        for (std::size_t n = 0; n < blocks.size(); ++n) {
+            auto& [mean, support, total, first, end] = batch[n];
+            const auto confident =
+                hn::And(support > all(0), support >= all(settings.c_min) * total);
+            mean.c[2] = hn::IfThenElse(confident, mean.c[2], all(unconfident));  // Eq. 5.9
+            store(mean, colors, blocks[n], lane);
+            background[n] |= lanes_of(df, equal(mean, all(settings.background)), lane);
+        }
     }
-    return background;
 }
 
-LaneSet filter(const Wiring::Level& level, int block, const ColorPlanes& below,
-               const FilterSettings& settings, Lanes<float>* scratch, ColorPlanes& colors) {
+std::array<LaneSet, Kernels::filter_batch> filter(const Wiring::Level& level,
+                                                  std::span<const int> blocks,
+                                                  const ColorPlanes& below,
+                                                  const FilterSettings& settings,
+                                                  Lanes<float>* scratch, ColorPlanes& colors) {
+    std::array<LaneSet, Kernels::filter_batch> background{};
     auto* taps = reinterpret_cast<float*>(scratch);
-    return settings.gray ? filter_block<true>(level, block, below, settings, taps, colors)
-                         : filter_block<false>(level, block, below, settings, taps, colors);
+    if (settings.gray) {
+        filter_batch<true>(level, blocks, below, settings, taps, colors, background.data());
+    } else {
+        filter_batch<false>(level, blocks, below, settings, taps, colors, background.data());
+    }
+    return background;
 }
 
 // The nearest parent in colour wins, and of equals the first. Without confidence on one side the
@@ -101,7 +146,8 @@ HWY_INLINE Words nearest_label(std::span<const Window> parents, const ColorPlane
     for (const Window& window : parents) {
         const WindowReader<1> reader(window, lane);
         const Ints lengths = widened(window.lengths, lane);
-        for (int tap = 0; tap < window.taps; ++tap) {
+        HWY_UNROLL(2)
+        for (int tap = 0; tap < parent_taps; ++tap) {
             const Floats bw = own.c[2] - reader.read(above[2].at(0), tap);
             Floats distance = bw * bw;
             if constexpr (!Gray) {
@@ -208,19 +254,23 @@ HWY_INLINE int list_labels(std::span<const Window> inputs, const Label* labels, 
 }
 
 void overlaps(std::span<const Window> inputs, const Plane<Label>& labels, Lanes<Label>* scratch,
-              std::vector<Overlap>& found) {
+              OverlapCounter& counter) {
     Lanes<Label>* lists = nullptr;
     const int rows = list_labels(inputs, labels.at(0), scratch, lists);
     for (int second = 1; second < rows; ++second) {
-        const LaneSet listed = ~lanes_equal(lists[second].data(), 0) & ((1U << block_lanes) - 1);
+        Label a[OverlapCounter::most_at_once];
+        Label b[OverlapCounter::most_at_once];
+        std::size_t pairs = 0;
         for (int first = 0; first < second; ++first) {
-            for (LaneSet lanes = listed; lanes != 0;) {
-                const Label a = lists[first][std::countr_zero(lanes)];
-                const Label b = lists[second][std::countr_zero(lanes)];
-                const LaneSet same =
-                    lanes_equal(lists[first].data(), a) & lanes_equal(lists[second].data(), b);
-                found.emplace_back() = {a, b, std::popcount(same)};
-                lanes &= ~same;
+            for (int lane = 0; lane < block_lanes; lane += width) {
+                const Words greater = hn::Load(du, &lists[second][lane]);
+                const auto listed = greater != hn::Zero(du);
+                hn::StoreU(hn::Compress(hn::Load(du, &lists[first][lane]), listed), du, a + pairs);
+                hn::StoreU(hn::Compress(greater, listed), du, b + pairs);
+                pairs += hn::CountTrue(du, listed);
+            }
+            if (first + 1 == second || pairs + block_lanes > OverlapCounter::most_at_once) {
+                counter.add(a, b, std::exchange(pairs, 0));
             }
         }
     }

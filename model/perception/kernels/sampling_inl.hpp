@@ -49,100 +49,162 @@ HWY_INLINE Ints index_of(const Raster& raster, Floats x, Floats y) {
            hn::Set(di, Raster::border * (raster.stride + 1));
 }
 
-HWY_INLINE const std::int32_t* cells_of(const Raster& raster) {
-    return reinterpret_cast<const std::int32_t*>(raster.pixels.data());
+// Pixels are fetched for so many blocks at a time, by plain loads in a loop of their own. Many
+// cache misses are then under way at once, which gather instructions do not allow.
+constexpr std::size_t batch_blocks = 16;
+
+HWY_INLINE std::span<const int> batch_from(const Survey& survey, std::size_t first) {
+    return std::span(survey.to_sample)
+        .subspan(first, std::min(batch_blocks, survey.to_sample.size() - first));
 }
 
-Pixel sample_nearest(const Grid& grid, int block, const View& view, const Raster& raster,
-                     ColorPlanes& colors) {
-    Ints pixels[block_lanes / width];
-    bool uniform = true;
-    for (int n = 0; n < block_lanes / width; ++n) {
-        const Ints index = index_of(raster, hn::Floor(x_px(grid, block, n * width, view)),
-                                    hn::Floor(y_px(grid, block, n * width, view)));
-        pixels[n] = hn::GatherIndex(di, cells_of(raster), index);
-        uniform &= hn::AllTrue(di, pixels[n] == hn::Set(di, hn::GetLane(pixels[0])));
+// Fetches the positions of the batch after the one that starts at `first`.
+HWY_INLINE void look_ahead(const Grid& grid, const Survey& survey, std::size_t first) {
+    for (const int block :
+         batch_from(survey, std::min(first + batch_blocks, survey.to_sample.size()))) {
+        prefetch(grid.x.at(block));
+        prefetch(grid.y.at(block));
     }
-    if (uniform) {
-        return hn::GetLane(pixels[0]);
-    }
-    for (int n = 0; n < block_lanes / width; ++n) {
-        store(opponent(channels(pixels[n])), colors, block, n * width);
-    }
-    return mixed;
 }
 
-// Two neighbouring cells come in one load.
-HWY_INLINE void gather_pairs(const std::int32_t* cells, Ints index, Ints& left, Ints& right) {
-#if HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128
-    left = hn::GatherIndex(di, cells, index);
-    right = hn::GatherIndex(di, cells + 1, index);
-#else
-    constexpr hn::Repartition<std::int64_t, decltype(di)> pairs;
-    const auto* base = reinterpret_cast<const std::int64_t*>(cells);
-    const Ints bytes = hn::ShiftLeft<2>(index);
-    const auto low = hn::PromoteTo(pairs, hn::LowerHalf(bytes));
-    const auto high = hn::PromoteTo(pairs, hn::UpperHalf(hn::Half<decltype(di)>(), bytes));
-    const Ints first = hn::BitCast(di, hn::GatherOffset(pairs, base, low));
-    const Ints second = hn::BitCast(di, hn::GatherOffset(pairs, base, high));
-    left = hn::ConcatEven(di, second, first);
-    right = hn::ConcatOdd(di, second, first);
-#endif
+template <std::size_t Count>
+HWY_INLINE bool all_equal(const std::array<Lanes<std::int32_t>, Count>& pixels) {
+    const Ints first = hn::Set(di, pixels[0][0]);
+    Ints differences = hn::Zero(di);
+    for (const Lanes<std::int32_t>& lanes : pixels) {
+        for (int lane = 0; lane < block_lanes; lane += width) {
+            differences |= hn::Load(di, &lanes[lane]) ^ first;
+        }
+    }
+    return hn::AllTrue(di, differences == hn::Zero(di));
 }
 
-// The four cells that a patch may cover, in reading order, and the share of it that lies in the
+void sample_nearest(const Grid& grid, const View& view, const Raster& raster, Survey& survey,
+                    ColorPlanes& colors) {
+    std::array<std::array<Lanes<std::int32_t>, 1>, batch_blocks> pixels;
+    const Pixel* const cells = raster.pixels.data();
+    for (std::size_t first = 0; first < survey.to_sample.size(); first += batch_blocks) {
+        const std::span<const int> batch = batch_from(survey, first);
+        look_ahead(grid, survey, first);
+        for (std::size_t n = 0; n < batch.size(); ++n) {
+            for (int lane = 0; lane < block_lanes; lane += width) {
+                hn::Store(index_of(raster, hn::Floor(x_px(grid, batch[n], lane, view)),
+                                   hn::Floor(y_px(grid, batch[n], lane, view))),
+                          di, &pixels[n][0][lane]);
+            }
+        }
+        for (std::size_t n = 0; n < batch.size(); ++n) {
+            HWY_UNROLL(16)
+            for (std::int32_t& pixel : pixels[n][0]) {
+                pixel = static_cast<std::int32_t>(cells[pixel]);
+            }
+        }
+        for (std::size_t n = 0; n < batch.size(); ++n) {
+            if (all_equal(pixels[n])) {
+                survey.colors[batch[n]] = pixels[n][0][0];
+                continue;
+            }
+            for (int lane = 0; lane < block_lanes; lane += width) {
+                store(opponent(channels(hn::Load(di, &pixels[n][0][lane]))), colors, batch[n],
+                      lane);
+            }
+        }
+    }
+}
+
+// The four cells that each patch may cover, and the share of it that lies in the
 // right and in the lower ones.
 struct Corners {
-    Ints cells[4];
-    Floats right;
-    Floats lower;
+    /// The upper pair of each lane, then the lower.
+    std::array<Lanes<std::int32_t>, 4> cells;
+    Lanes<float> right;
+    Lanes<float> lower;
+    const Raster* raster;
 };
 
-template <int Shift>
-HWY_INLINE Floats mean_of(const Corners& corners, Ints& rightwards, Ints& upwards) {
-    const Ints a = byte_of<Shift>(corners.cells[0]);
-    const Ints b = byte_of<Shift>(corners.cells[1]);
-    const Ints c = byte_of<Shift>(corners.cells[2]);
-    const Ints d = byte_of<Shift>(corners.cells[3]);
-    rightwards += (b - c) + (d - a);
-    upwards += (b - c) - (d - a);
-    const Floats top = channel(a) + (channel(b) - channel(a)) * corners.right;
-    const Floats bottom = channel(c) + (channel(d) - channel(c)) * corners.right;
-    return top + (bottom - top) * corners.lower;
-}
-
-Pixel sample_patches(const Grid& grid, int block, const View& view, const Raster& raster, int level,
-                     float side_px, Patches& patches) {
+HWY_INLINE void place_patches(const Grid& grid, int block, const View& view, const Canvas& canvas,
+                              Corners& corners, Lanes<std::int32_t>& indices) {
+    const float side_px = view.patch_px(grid.layer, block);
+    const int level = level_for_patch(side_px);
     const auto cell_px = static_cast<float>(1 << level);
     const Floats sharpness = all(std::max(1.0F, cell_px / side_px));
-    Corners corners[block_lanes / width];
-    Ints differences = hn::Zero(di);
-    for (int n = 0; n < block_lanes / width; ++n) {
-        const Floats x = x_px(grid, block, n * width, view) * all(1 / cell_px) - all(0.5F);
-        const Floats y = y_px(grid, block, n * width, view) * all(1 / cell_px) - all(0.5F);
-        const Ints index = index_of(raster, hn::Floor(x), hn::Floor(y));
-        Ints* cells = corners[n].cells;
-        gather_pairs(cells_of(raster), index, cells[0], cells[1]);
-        gather_pairs(cells_of(raster) + raster.stride, index, cells[2], cells[3]);
-        corners[n].right = clamped((x - hn::Floor(x) - all(0.5F)) * sharpness + all(0.5F), 0, 1);
-        corners[n].lower = clamped((y - hn::Floor(y) - all(0.5F)) * sharpness + all(0.5F), 0, 1);
-        const Ints first = hn::Set(di, hn::GetLane(corners[0].cells[0]));
-        differences |=
-            (cells[0] ^ first) | (cells[1] ^ first) | (cells[2] ^ first) | (cells[3] ^ first);
+    corners.raster = &canvas.level(level);
+    for (int lane = 0; lane < block_lanes; lane += width) {
+        const Floats x = x_px(grid, block, lane, view) * all(1 / cell_px) - all(0.5F);
+        const Floats y = y_px(grid, block, lane, view) * all(1 / cell_px) - all(0.5F);
+        hn::Store(index_of(*corners.raster, hn::Floor(x), hn::Floor(y)), di, &indices[lane]);
+        hn::Store(clamped((x - hn::Floor(x) - all(0.5F)) * sharpness + all(0.5F), 0, 1), df,
+                  &corners.right[lane]);
+        hn::Store(clamped((y - hn::Floor(y) - all(0.5F)) * sharpness + all(0.5F), 0, 1), df,
+                  &corners.lower[lane]);
     }
-    if (hn::AllTrue(di, differences == hn::Zero(di))) {
-        return hn::GetLane(corners[0].cells[0]);
+}
+
+HWY_INLINE void fetch_cells(const Lanes<std::int32_t>& indices, Corners& corners) {
+    const Pixel* const upper = corners.raster->pixels.data();
+    const Pixel* const lower = upper + corners.raster->stride;
+    auto* const pairs = reinterpret_cast<std::int32_t*>(corners.cells.data());
+    HWY_UNROLL(16)
+    for (long lane = 0; lane < block_lanes; ++lane) {
+        const std::int32_t index = indices[lane];
+        std::memcpy(pairs + 2 * lane, upper + index, 2 * sizeof(Pixel));
+        std::memcpy(pairs + 2 * (block_lanes + lane), lower + index, 2 * sizeof(Pixel));
     }
-    for (int n = 0, lane = 0; lane < block_lanes; ++n, lane += width) {
+}
+
+template <int Shift>
+HWY_INLINE Floats mean_of(const Ints* cells, Floats right, Floats lower, Ints& rightwards,
+                          Ints& upwards) {
+    const Ints a = byte_of<Shift>(cells[0]);
+    const Ints b = byte_of<Shift>(cells[1]);
+    const Ints c = byte_of<Shift>(cells[2]);
+    const Ints d = byte_of<Shift>(cells[3]);
+    rightwards += (b - c) + (d - a);
+    upwards += (b - c) - (d - a);
+    const Floats top = channel(a) + (channel(b) - channel(a)) * right;
+    const Floats bottom = channel(c) + (channel(d) - channel(c)) * right;
+    return top + (bottom - top) * lower;
+}
+
+HWY_INLINE void average(const Corners& corners, Patches& patches) {
+    const auto* const pairs = reinterpret_cast<const std::int32_t*>(corners.cells.data());
+    for (int lane = 0; lane < block_lanes; lane += width) {
+        Ints cells[4];
+        hn::LoadInterleaved2(di, pairs + 2L * lane, cells[0], cells[1]);
+        hn::LoadInterleaved2(di, pairs + 2L * (block_lanes + lane), cells[2], cells[3]);
+        const Floats right = hn::Load(df, &corners.right[lane]);
+        const Floats lower = hn::Load(df, &corners.lower[lane]);
         Ints rightwards = hn::Zero(di);
         Ints upwards = hn::Zero(di);
-        hn::Store(mean_of<16>(corners[n], rightwards, upwards), df, &patches.rgb[0][lane]);
-        hn::Store(mean_of<8>(corners[n], rightwards, upwards), df, &patches.rgb[1][lane]);
-        hn::Store(mean_of<0>(corners[n], rightwards, upwards), df, &patches.rgb[2][lane]);
+        hn::Store(mean_of<16>(cells, right, lower, rightwards, upwards), df, &patches.rgb[0][lane]);
+        hn::Store(mean_of<8>(cells, right, lower, rightwards, upwards), df, &patches.rgb[1][lane]);
+        hn::Store(mean_of<0>(cells, right, lower, rightwards, upwards), df, &patches.rgb[2][lane]);
         hn::Store(hn::ShiftLeft<16>(rightwards) | (upwards & hn::Set(di, 0xffff)), di,
                   &patches.gradient[lane]);
     }
-    return mixed;
+}
+
+void sample_patches(const Grid& grid, const View& view, const Canvas& canvas, Survey& survey,
+                    Patches* patches) {
+    std::array<Corners, batch_blocks> corners;
+    std::array<Lanes<std::int32_t>, batch_blocks> indices;
+    for (std::size_t first = 0; first < survey.to_sample.size(); first += batch_blocks) {
+        const std::span<const int> batch = batch_from(survey, first);
+        look_ahead(grid, survey, first);
+        for (std::size_t n = 0; n < batch.size(); ++n) {
+            place_patches(grid, batch[n], view, canvas, corners[n], indices[n]);
+        }
+        for (std::size_t n = 0; n < batch.size(); ++n) {
+            fetch_cells(indices[n], corners[n]);
+        }
+        for (std::size_t n = 0; n < batch.size(); ++n) {
+            if (all_equal(corners[n].cells)) {
+                survey.colors[batch[n]] = corners[n].cells[0][0];
+            } else {
+                average(corners[n], patches[batch[n]]);
+            }
+        }
+    }
 }
 
 void convert(const Patches& patches, int block, ColorPlanes& colors) {

@@ -37,6 +37,10 @@ HWY_INLINE Floats squared_distance(const Colors& a, const Colors& b) {
     return first * first + second * second + third * third;
 }
 
+HWY_INLINE auto equal(const Colors& a, const Colors& b) {
+    return hn::And(hn::And(a.c[0] == b.c[0], a.c[1] == b.c[1]), a.c[2] == b.c[2]);
+}
+
 HWY_INLINE Colors all(const Triple& color) {
     return {{all(color[0]), all(color[1]), all(color[2])}};
 }

@@ -53,14 +53,20 @@ struct Block {
 /// A set of the blocks of a layer.
 class BlockSet {
 public:
-    void clear(std::size_t blocks) { words_.assign(blocks / 64 + 2, 0); }
+    void clear(std::size_t blocks) { words_.assign(blocks / 64 + 1, 0); }
     bool contains(int block) const { return (words_[block >> 6] >> (block & 63) & 1) != 0; }
     void insert(int block) { words_[block >> 6] |= std::uint64_t{1} << (block & 63); }
-    /// `count` is at most 63.
-    void insert(int first, int count) {
-        const std::uint64_t bits = (std::uint64_t{1} << count) - 1;
-        words_[first >> 6] |= bits << (first & 63);
-        words_[(first >> 6) + 1] |= bits >> 1 >> (63 - (first & 63));
+    void insert_if(int block, bool wanted) {
+        words_[block >> 6] |= static_cast<std::uint64_t>(wanted) << (block & 63);
+    }
+    /// From `first` up to `end`, which is greater.
+    void insert(int first, int end) {
+        std::uint64_t bits = all_bits << (first & 63);
+        const int last = end - 1;
+        for (int word = first >> 6; word < last >> 6; ++word, bits = all_bits) {
+            words_[word] |= bits;
+        }
+        words_[last >> 6] |= bits & all_bits >> (63 - (last & 63));
     }
     void insert(const BlockSet& other) {
         for (std::size_t i = 0; i < words_.size(); ++i) {
@@ -70,11 +76,6 @@ public:
     void erase(const BlockSet& other) {
         for (std::size_t i = 0; i < words_.size(); ++i) {
             words_[i] &= ~other.words_[i];
-        }
-    }
-    void insert_all(int blocks) {
-        for (int first = 0; first < blocks; first += 32) {
-            insert(first, std::min(32, blocks - first));
         }
     }
     /// In rising order.
@@ -87,9 +88,46 @@ public:
         }
     }
 
+    void list(std::vector<int>& blocks) const {
+        blocks.clear();
+        for_each([&](int block) { blocks.push_back(block); });
+    }
+    /// Calls visit(first, end) for each run of consecutive blocks.
+    template <class Visit>
+    void for_each_run(const Visit& visit) const {
+        int first = 0;
+        std::uint64_t carry = 0;
+        for (std::size_t i = 0; i < words_.size(); ++i) {
+            const std::uint64_t word = words_[i];
+            for (std::uint64_t edges = word ^ (word << 1 | carry); edges != 0; edges &= edges - 1) {
+                const int edge = static_cast<int>(64 * i) + std::countr_zero(edges);
+                if ((word & edges & -edges) != 0) {
+                    first = edge;
+                } else {
+                    visit(first, edge);
+                }
+            }
+            carry = word >> 63;
+        }
+    }
+
 private:
-    std::vector<std::uint64_t> words_;
+    static constexpr std::uint64_t all_bits = ~std::uint64_t{0};
+
+    std::vector<std::uint64_t> words_;  ///< the last bit is never set
 };
+
+/// Has some memory fetched into the cache while other work goes on.
+inline void prefetch(const void* line) {
+    __builtin_prefetch(line);
+    asm volatile("");  // GCC drops calls to a function that does nothing but prefetch.
+}
+
+inline void prefetch(const void* first, const void* end) {
+    for (const char* line = static_cast<const char*>(first); line < end; line += 64) {
+        prefetch(line);
+    }
+}
 
 /// Stands for the colour or the label of a block whose lanes differ.
 inline constexpr std::uint32_t mixed = ~std::uint32_t{0};

@@ -8,10 +8,25 @@
 
 namespace looknext::perception {
 
+/// Consecutive blocks of one ring.
+struct Stretch {
+    int ring = 0;
+    int first = 0;
+    int end = 0;
+};
+
 /// The rings of one layer, cut into blocks.
 struct Layer {
     explicit Layer(Rings of_rings);
     int size() const { return static_cast<int>(blocks.size()); }
+    template <class Visit>
+    void for_each_stretch(const BlockSet& set, const Visit& visit) const {
+        set.for_each_run([&](int first, int end) {
+            for (int ring = blocks[first].ring; first < end; first = first_block[++ring]) {
+                visit(Stretch{ring, first, std::min(end, first_block[ring + 1])});
+            }
+        });
+    }
 
     Rings rings;
     std::vector<int> first_block;  ///< of each ring, and one past the last

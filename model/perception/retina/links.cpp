@@ -7,32 +7,55 @@
 namespace looknext::perception {
 namespace {
 
-// The members of another ring that lie within reach of each member of a ring.
-struct Arc {
-    int ring = 0;
-    int count = 0;
-    double per_member = 0;  ///< members of the other ring for one of this
-    double half_width = 0;  ///< in members of the other ring
-    bool whole = false;
-};
-
-std::vector<Arc> arcs_within_reach(const Ring& own, const Rings& others, bool own_is_filter) {
+std::vector<Arc> arcs_within_reach(const Ring& own, const Layer& others, bool own_is_filter) {
     std::vector<Arc> arcs;
-    for (int r = 0; r < std::ssize(others); ++r) {
-        const Ring& other = others[r];
+    for (int r = 0; r < std::ssize(others.rings); ++r) {
+        const Ring& other = others.rings[r];
         // The reach is inclusive, also where rounding would decide otherwise.
         const double reach = (own_is_filter ? own : other).step_deg * (1 + 1e-9);
         const double spare = square(reach) - square(own.eccentricity_deg - other.eccentricity_deg);
         if (spare >= 0) {
             // distance^2 = (e1 - e2)^2 + 4 e1 e2 sin^2(angle / 2)
             const double across = 4 * own.eccentricity_deg * other.eccentricity_deg;
-            const bool whole = spare >= across;
-            arcs.push_back({r, other.count, 1.0 * other.count / own.count,
-                            whole ? 0 : std::asin(std::sqrt(spare / across)) / pi * other.count,
-                            whole});
+            Arc arc{others.first_block[r], other.count, 0, other.count - 0.5,
+                    2 * other.count - 0.5};
+            if (spare < across) {
+                const double half_width = std::asin(std::sqrt(spare / across)) / pi * other.count;
+                arc.per_member = 1.0 * other.count / own.count;
+                arc.low = other.count - half_width;
+                arc.high = other.count + half_width;
+            }
+            arcs.push_back(arc);
         }
     }
     return arcs;
+}
+
+// Calls visit(first, end) for each range of blocks that a stretch is linked to.
+template <class Visit>
+void for_each_linked(const Links& links, const Layer& own, const Stretch& stretch,
+                     const Visit& visit) {
+    const int first = (stretch.first - own.first_block[stretch.ring]) * block_lanes;
+    const int last = std::min((stretch.end - own.first_block[stretch.ring]) * block_lanes,
+                              own.rings[stretch.ring].count) -
+                     1;
+    for (const Arc& arc : links.arcs[stretch.ring]) {
+        const auto visit_members = [&](unsigned begin, unsigned end) {
+            visit(arc.first_block + static_cast<int>(begin / block_lanes),
+                  arc.first_block + static_cast<int>((end - 1) / block_lanes) + 1);
+        };
+        const int begin = arc.begin(first);
+        const int end = arc.end(last);
+        if (std::max(begin, 0) < std::min(end, arc.count)) {
+            visit_members(std::max(begin, 0), std::min(end, arc.count));
+        }
+        if (begin < 0) {
+            visit_members(begin + arc.count, arc.count);
+        }
+        if (end > arc.count) {
+            visit_members(0, end - arc.count);
+        }
+    }
 }
 
 using LaneInts = std::array<int, block_lanes>;
@@ -57,31 +80,36 @@ void add_windows(const LaneInts& from, const LaneInts& to, int lanes, int ring_s
             ++last;
         }
         Window window{.start = ring_start + from[first]};
-        int end = 0;
+
         for (int lane = first; lane < block_lanes; ++lane) {
             window.offsets[lane] = from[std::min(lane, last)] - from[first];
             if (lane <= last && to[lane] > from[lane]) {
                 window.lengths[lane] = to[lane] - from[lane];
-                window.taps = std::max(window.taps, window.lengths[lane]);
-                end = ring_start + to[lane];
+                window.taps = std::max(window.taps, to[lane] - from[lane]);
             }
         }
-        window.blocks = (end - 1) / block_lanes - window.first_block() + 1;
+
         windows.push_back(window);
+        while (tables == 1 && window.taps > parent_taps) {
+            window.start += parent_taps;
+            window.taps -= parent_taps;
+            for (std::uint8_t& length : window.lengths) {
+                length = std::max(0, length - parent_taps);
+            }
+            windows.push_back(window);
+        }
         first = last + 1;
     }
 }
 
-void add_arc(const Arc& arc, int first_member, int lanes, int ring_start, int tables,
+void add_arc(const Arc& arc, int first_member, int lanes, int tables,
              std::vector<Window>& windows) {
+    const int ring_start = arc.first_block * block_lanes;
     LaneInts from{};
     LaneInts to{};
     for (int lane = 0; lane < lanes; ++lane) {
-        // One turn on, so that truncation rounds down.
-        const double middle = (first_member + lane) * arc.per_member + arc.count;
-        from[lane] = arc.whole ? 0 : static_cast<int>(middle - arc.half_width) + 1 - arc.count;
-        to[lane] =
-            arc.whole ? arc.count : static_cast<int>(middle + arc.half_width) + 1 - arc.count;
+        from[lane] = arc.begin(first_member + lane);
+        to[lane] = arc.end(first_member + lane);
     }
     if (from[0] >= 0 && to[lanes - 1] <= arc.count) {
         add_windows(from, to, lanes, ring_start, tables, windows);
@@ -99,16 +127,15 @@ void add_arc(const Arc& arc, int first_member, int lanes, int ring_start, int ta
 }
 
 Links link(const Layer& own, const Layer& other, bool own_is_filter) {
-    Links links{{0}};
+    Links links{.first_window = {0}};
     links.windows.reserve(own.blocks.size() * (own_is_filter ? 5 : 3));
     for (int r = 0; r < std::ssize(own.rings); ++r) {
-        const std::vector<Arc> arcs = arcs_within_reach(own.rings[r], other.rings, own_is_filter);
+        links.arcs.push_back(arcs_within_reach(own.rings[r], other, own_is_filter));
         for (int block = own.first_block[r]; block < own.first_block[r + 1]; ++block) {
             const int lanes = own.blocks[block].count;
-            for (const Arc& arc : arcs) {
+            for (const Arc& arc : links.arcs.back()) {
                 add_arc(arc, (block - own.first_block[r]) * block_lanes, lanes,
-                        other.first_block[arc.ring] * block_lanes, own_is_filter ? 2 : 1,
-                        links.windows);
+                        own_is_filter ? 2 : 1, links.windows);
             }
             links.first_window.push_back(static_cast<int>(links.windows.size()));
             std::array<std::uint8_t, block_lanes> linked{};
@@ -170,22 +197,44 @@ void weigh(Wiring::Level& level, const Layer& below) {
         const int first_member = (block - level.layer.first_block[ring]) * block_lanes;
         const PointDeg* centers = &filters.places(ring)[first_member];
         for (const Window& window : level.inputs.of(block)) {
-            const int ring_below = below.blocks[window.first_block()].ring;
+            const int ring_below = below.blocks[window.start / block_lanes].ring;
             const PointDeg* places = &inputs.places(
                 ring_below)[window.start - below.first_block[ring_below] * block_lanes];
             level.weights.resize(level.weights.size() + window.taps);
-            Lanes<float>* weights = &level.weights[level.weights.size() - window.taps];
+            Lanes<std::uint16_t>* weights = &level.weights[level.weights.size() - window.taps];
             for (int lane = 0; lane < block_lanes; ++lane) {
                 for (int tap = 0; tap < window.lengths[lane]; ++tap) {
                     const PointDeg apart = places[window.offsets[lane] + tap] - centers[lane];
-                    weights[tap][lane] = static_cast<float>(gaussian(dot(apart, apart) * per_deg2));
+                    weights[tap][lane] = static_cast<std::uint16_t>(
+                        32768.5 * gaussian(dot(apart, apart) * per_deg2));
                 }
             }
         }
     }
+    level.first_weight.push_back(static_cast<int>(level.weights.size()));
 }
 
 }  // namespace
+
+void Links::mark(const Layer& own, const BlockSet& from, BlockSet& linked) const {
+    own.for_each_stretch(from, [&](const Stretch& stretch) {
+        for_each_linked(*this, own, stretch,
+                        [&](int first, int end) { linked.insert(first, end); });
+    });
+}
+
+std::uint32_t Links::common(const Layer& own, const Stretch& stretch,
+                            const std::vector<std::uint32_t>& values) const {
+    std::uint32_t in_all = ~0U;
+    std::uint32_t in_any = 0;
+    for_each_linked(*this, own, stretch, [&](int first, int end) {
+        for (int block = first; block < end; ++block) {
+            in_all &= values[block];
+            in_any |= values[block];
+        }
+    });
+    return in_all == in_any ? in_all : mixed;
+}
 
 Wiring::Wiring(const Field& field) {
     for (Rings& rings : layers_of(field)) {

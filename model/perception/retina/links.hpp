@@ -14,38 +14,42 @@ namespace looknext::perception {
 struct Window {
     std::array<std::uint8_t, block_lanes> offsets{};
     std::array<std::uint8_t, block_lanes> lengths{};
-    int start = 0;            ///< a lane of the other layer's planes
-    std::uint8_t taps = 0;    ///< the greatest length
-    std::uint8_t blocks = 0;  ///< that the links reach, from first_block() on
-
-    int first_block() const { return start >> std::countr_zero(unsigned{block_lanes}); }
+    int start = 0;  ///< a lane of the other layer's planes
+    int taps = 0;   ///< the greatest length
 };
 
-/// The windows of each block of a layer. Each lane meets its links in rising order.
+/// Of a window onto parents, just so many taps are read, so that the loop has a fixed length. Any
+/// more are in windows that follow.
+inline constexpr int parent_taps = 2;
+
+/// The members of another ring that lie within reach of each member of a ring.
+struct Arc {
+    int first_block = 0;  ///< of the other ring
+    int count = 0;
+    /// Member i reaches from `per_member * i + low` to `per_member * i + high`, exclusive of the
+    /// first. These lie one turn on, so that truncation rounds down.
+    double per_member = 0;
+    double low = 0;
+    double high = 0;
+
+    /// Both may lie beyond the ends of the ring.
+    int begin(int member) const { return static_cast<int>(per_member * member + low) + 1 - count; }
+    int end(int member) const { return static_cast<int>(per_member * member + high) + 1 - count; }
+};
+
+/// From one layer to the next above or below it.
 struct Links {
+    /// Each lane meets its links in rising order.
     std::span<const Window> of(int block) const {
         return {windows.data() + first_window[block], windows.data() + first_window[block + 1]};
     }
-    /// Adds the blocks that `block` is linked to.
-    void mark(int block, BlockSet& linked) const {
-        for (const Window& window : of(block)) {
-            linked.insert(window.first_block(), window.blocks);
-        }
-    }
-    /// The value that all linked blocks have, or `mixed`.
-    std::uint32_t common(int block, const std::vector<std::uint32_t>& values) const {
-        const std::span<const Window> linked = of(block);
-        const std::uint32_t value = values[linked[0].first_block()];
-        for (const Window& window : linked) {
-            for (int i = 0; i < window.blocks; ++i) {
-                if (values[window.first_block() + i] != value) {
-                    return mixed;
-                }
-            }
-        }
-        return value;
-    }
+    /// Adds the blocks that those of `from` are linked to.
+    void mark(const Layer& own, const BlockSet& from, BlockSet& linked) const;
+    /// The value that all blocks linked to a stretch have, or `mixed`.
+    std::uint32_t common(const Layer& own, const Stretch& stretch,
+                         const std::vector<std::uint32_t>& values) const;
 
+    std::vector<std::vector<Arc>> arcs;  ///< by ring
     std::vector<int> first_window;
     std::vector<Window> windows;
     bool complete = true;  ///< every lane in use has a link
@@ -59,9 +63,10 @@ struct Wiring {
         Layer layer;
         Links inputs;   ///< the members of the layer below within each filter's 2 sigma
         Links parents;  ///< the filters above that have each member as an input
-        /// p_w of each tap of each window of `inputs`, zero beyond a lane's length.
-        std::vector<Lanes<float>> weights;
-        std::vector<int> first_weight;  ///< by block
+        /// p_w of each tap of each window of `inputs`, zero beyond a lane's length. They are the
+        /// largest table, so they are held to 15 bits.
+        std::vector<Lanes<std::uint16_t>> weights;
+        std::vector<int> first_weight;  ///< by block, and one past the last
     };
 
     std::vector<Level> levels;  ///< the samples first

@@ -27,9 +27,15 @@ void Survey::take(const Grid& grid, const Canvas& canvas, const View& view, Pixe
         const bool settled = whole.color != mixed || whole.all_detail;
         for (const int block : std::span(grid.sector_blocks).subspan(sector.first, sector.count)) {
             colors[block] = settled ? whole.color : within(grid.boxes[block]).color;
-            blocks.insert(block, static_cast<int>(!empty(grid.boxes[block], colors[block])));
+            blocks.insert_if(block, !empty(grid.boxes[block], colors[block]));
         }
     }
+    to_sample.clear();
+    blocks.for_each([&](int block) {
+        if (colors[block] == mixed) {
+            to_sample.push_back(block);
+        }
+    });
 }
 
 }  // namespace looknext::perception

@@ -21,6 +21,12 @@ struct View {
         return {to_x_px(box.left), to_x_px(box.right), to_y_px(box.top), to_y_px(box.bottom)};
     }
 
+    /// The spacing of a block's samples, which is the width of their patches.
+    float patch_px(const Layer& layer, int block) const {
+        return static_cast<float>(layer.rings[layer.blocks[block].ring].step_deg) *
+               pixels_per_degree;
+    }
+
     float x_px;  ///< of the gaze
     float y_px;
     float pixels_per_degree;
@@ -44,8 +50,10 @@ struct Survey {
               Sampling sampling, const GroundMap* grounds = nullptr);
 
     BlockSet blocks;
-    /// For those in `blocks`: the one colour that all its samples see, or `mixed` if unknown.
+    /// For those in `blocks`: the one colour that all its samples see, or `mixed`.
     std::vector<Pixel> colors;
+    /// Those that are `mixed` so far, rising. Sampling may yet find them to be of one colour.
+    std::vector<int> to_sample;
 };
 
 }  // namespace looknext::perception

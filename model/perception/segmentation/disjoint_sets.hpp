@@ -21,6 +21,13 @@ public:
         }
         return member;
     }
+    /// Of all members. A parent precedes its child, so one pass finds them.
+    void roots(std::vector<std::uint32_t>& all) {
+        for (std::uint32_t& parent : parents_) {
+            parent = parents_[parent];
+        }
+        all = parents_;
+    }
     void unite(std::uint32_t a, std::uint32_t b) {
         a = root(a);
         b = root(b);

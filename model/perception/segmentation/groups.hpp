@@ -1,6 +1,5 @@
 #pragma once
 
-#include <numeric>
 #include <span>
 #include <vector>
 
@@ -14,11 +13,18 @@ public:
     /// A counting sort, which also joins the pieces of one block and group. `group_of` is by the
     /// pieces' labels, with -1 for those to leave out.
     void sort(std::span<const Piece> pieces, std::span<const int> group_of, int groups) {
+        // Which pieces are kept and joined is unpredictable, so no branch depends on it.
         ranges_.assign(groups, {});
+        kept_.resize(std::max(kept_.size(), pieces.size()));
+        std::size_t count = 0;
         for (const Piece& piece : pieces) {
-            if (const int group = group_of[piece.label]; group >= 0) {
-                ++ranges_[group].end;
-            }
+            const int group = group_of[piece.label];
+            kept_[count] = {piece.block, piece.lanes, static_cast<Label>(group)};
+            count += static_cast<std::size_t>(group >= 0);
+        }
+        const std::span<const Piece> kept(kept_.data(), count);
+        for (const Piece& piece : kept) {
+            ++ranges_[piece.label].end;
         }
         int total = 0;
         for (Range& range : ranges_) {
@@ -26,17 +32,14 @@ public:
             range = {total, total};
             total += room;
         }
-        sorted_.resize(std::max<std::size_t>(sorted_.size(), total));
-        for (const Piece& piece : pieces) {
-            if (const int group = group_of[piece.label]; group >= 0) {
-                Range& range = ranges_[group];
-                if (range.last_block == piece.block) {
-                    sorted_[range.end - 1].lanes |= piece.lanes;
-                } else {
-                    sorted_[range.end++] = piece;
-                    range.last_block = piece.block;
-                }
-            }
+        sorted_.resize(std::max(sorted_.size(), count));
+        for (const Piece& piece : kept) {
+            Range& range = ranges_[piece.label];
+            const auto joins = static_cast<LaneSet>(range.last_block == piece.block);
+            range.last_lanes = (range.last_lanes & -joins) | piece.lanes;
+            range.last_block = piece.block;
+            range.end += static_cast<int>(1 - joins);
+            sorted_[range.end - 1] = {piece.block, range.last_lanes, piece.label};
         }
     }
 
@@ -50,9 +53,11 @@ private:
         int begin = 0;
         int end = 0;
         int last_block = -1;
+        LaneSet last_lanes = 0;
     };
 
     std::vector<Range> ranges_;
+    std::vector<Piece> kept_;
     std::vector<Piece> sorted_;
 };
 

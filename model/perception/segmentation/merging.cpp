@@ -17,70 +17,90 @@ void Merger::set_mean(Label label, const Tally& tally) {
     }
 }
 
-// Leaves one entry for each pair of regions, found through a hash table with linear probing.
-void Merger::add_up(std::vector<Overlap>& overlaps) {
-    const int bits = std::bit_width(overlaps.size()) + 1;
-    slots_.assign(std::size_t{1} << bits, -1);
-    int kept = 0;
+// Keeps the pairs that the last round has left alone, none of which can be eligible. The others go
+// to `moved_` under their new names, unless they are now one region. Returns their number.
+std::size_t Merger::set_aside_unchanged(std::vector<Overlap>& overlaps) {
+    moved_.resize(std::max(moved_.size(), overlaps.size()));
+    std::size_t kept = 0;
+    std::size_t moved = 0;
     for (const Overlap overlap : overlaps) {
-        const Label first = sets_.root(overlap.a);
-        const Label second = sets_.root(overlap.b);
-        if (first == second) {
-            continue;
-        }
-        const Label a = std::min(first, second);
-        const Label b = std::max(first, second);
-        std::size_t slot = (std::uint64_t{a} << 32 | b) * 0x9e3779b97f4a7c15U >> (64 - bits);
+        const Label a = regions_[overlap.a];
+        const Label b = regions_[overlap.b];
+        const std::size_t changed = changed_[a] | changed_[b];
+        overlaps[kept] = overlap;
+        kept += 1 - changed;
+        moved_[moved] = {std::min(a, b), std::max(a, b), overlap.filters};
+        moved += changed & static_cast<std::size_t>(a != b);
+    }
+    overlaps.resize(kept);
+    return moved;
+}
+
+// Appends one entry for each pair in `moved_`, found through a hash table with linear probing.
+void Merger::add_up(std::vector<Overlap>& overlaps, std::size_t moved) {
+    const int bits = static_cast<int>(std::bit_width(moved)) + 2;
+    slots_.assign(std::size_t{1} << bits, -1);
+    for (const Overlap& overlap : std::span(moved_).first(moved)) {
+        std::size_t slot = hash_of(overlap.a, overlap.b, bits);
         while (slots_[slot] >= 0 &&
-               (overlaps[slots_[slot]].a != a || overlaps[slots_[slot]].b != b)) {
+               (overlaps[slots_[slot]].a != overlap.a || overlaps[slots_[slot]].b != overlap.b)) {
             slot = (slot + 1) & (slots_.size() - 1);
         }
         if (slots_[slot] < 0) {
-            slots_[slot] = kept;
-            overlaps[kept++] = {a, b, overlap.filters};
+            slots_[slot] = static_cast<int>(overlaps.size());
+            overlaps.push_back(overlap);
         } else {
             overlaps[slots_[slot]].filters += overlap.filters;
         }
     }
-    overlaps.resize(kept);
+}
+
+void Merger::merge_eligible(std::span<const Overlap> overlaps, std::vector<Tally>& tallies,
+                            const RegionOptions& options) {
+    const auto limit = static_cast<float>(square(options.d_max2));
+    eligible_.resize(overlaps.size());
+    std::size_t count = 0;
+    for (const auto [a, b, filters] : overlaps) {
+        // Eq. 5.11 and 5.12. The bits of floats that are not negative sort as they do.
+        const float distance = squared_distance(a, b);
+        eligible_[count] = {std::uint64_t{std::bit_cast<std::uint32_t>(distance)} << 32 | a, b};
+        count += static_cast<std::size_t>(distance <= limit) &
+                 static_cast<std::size_t>(filters > options.m_thr);
+    }
+    eligible_.resize(count);
+    std::ranges::sort(eligible_);
+    std::ranges::fill(changed_, 0);
+    for (const auto& [key, other] : eligible_) {
+        const Label first = sets_.root(static_cast<Label>(key));
+        const Label second = sets_.root(other);
+        if (first != second && squared_distance(first, second) <= limit) {
+            sets_.unite(first, second);
+            const Label region = std::min(first, second);
+            const Tally gone = std::exchange(tallies[std::max(first, second)], {});
+            tallies[region].samples += gone.samples;
+            for (int c = 0; c < 3; ++c) {
+                tallies[region].color[c] += gone.color[c];
+            }
+            set_mean(region, tallies[region]);
+            changed_[region] = 1;
+        }
+    }
 }
 
 void Merger::merge(Labeling& labeling, const RegionOptions& options) {
-    std::vector<Tally>& tallies = labeling.tallies;
-    sets_.reset(tallies.size());
-    means_.resize(tallies.size());
-    for (Label label = 0; label < tallies.size(); ++label) {
-        set_mean(label, tallies[label]);
+    const auto labels = static_cast<Label>(labeling.tallies.size());
+    sets_.reset(labels);
+    means_.resize(labels);
+    changed_.assign(labels, 1);
+    for (Label label = 0; label < labels; ++label) {
+        set_mean(label, labeling.tallies[label]);
     }
-    const auto limit = static_cast<float>(square(options.d_max2));
     do {
-        add_up(labeling.overlaps);
-        eligible_.clear();
-        for (const auto [a, b, filters] : labeling.overlaps) {
-            if (filters <= options.m_thr) {  // Eq. 5.12
-                continue;
-            }
-            if (const float distance = squared_distance(a, b); distance <= limit) {  // Eq. 5.11
-                // The bits of floats that are not negative sort as they do.
-                eligible_.emplace_back(
-                    std::uint64_t{std::bit_cast<std::uint32_t>(distance)} << 32 | a, b);
-            }
-        }
-        std::ranges::sort(eligible_);
-        for (const auto& [key, other] : eligible_) {
-            const Label first = sets_.root(static_cast<Label>(key));
-            const Label second = sets_.root(other);
-            if (first != second && squared_distance(first, second) <= limit) {
-                sets_.unite(first, second);
-                Tally& kept = tallies[std::min(first, second)];
-                const Tally gone = std::exchange(tallies[std::max(first, second)], {});
-                kept.samples += gone.samples;
-                for (int c = 0; c < 3; ++c) {
-                    kept.color[c] += gone.color[c];
-                }
-                set_mean(std::min(first, second), kept);
-            }
-        }
+        sets_.roots(regions_);
+        const std::size_t moved = set_aside_unchanged(labeling.overlaps);
+        const std::size_t unchanged = labeling.overlaps.size();
+        add_up(labeling.overlaps, moved);
+        merge_eligible(std::span(labeling.overlaps).subspan(unchanged), labeling.tallies, options);
     } while (!eligible_.empty());
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <tuple>
 #include <vector>
 
 #include "model/perception/segmentation/disjoint_sets.hpp"
@@ -17,15 +16,21 @@ public:
     /// and overlaps, each pair once. The pieces keep their old labels.
     void merge(Labeling& labeling, const RegionOptions& options);
 
-    Label region_of(Label label) { return sets_.root(label); }
+    Label region_of(Label label) const { return regions_[label]; }
     /// Between the mean colours of two regions.
     float squared_distance(Label a, Label b) const;
 
 private:
     void set_mean(Label label, const Tally& tally);
-    void add_up(std::vector<Overlap>& overlaps);
+    std::size_t set_aside_unchanged(std::vector<Overlap>& overlaps);
+    void add_up(std::vector<Overlap>& overlaps, std::size_t moved);
+    void merge_eligible(std::span<const Overlap> overlaps, std::vector<Tally>& tallies,
+                        const RegionOptions& options);
 
     DisjointSets sets_;
+    std::vector<Label> regions_;         ///< of each label, as of the start of a round
+    std::vector<std::uint8_t> changed_;  ///< by region, in the last round
+    std::vector<Overlap> moved_;
     std::vector<Triple> means_;
     std::vector<std::pair<std::uint64_t, Label>> eligible_;  ///< distance and a, then b
     std::vector<int> slots_;

@@ -22,16 +22,13 @@ void PartChooser::mark_figures(const Grid& grid, std::span<const Piece> pieces,
     }
 }
 
-void PartChooser::choose(const Grid& grid, Labeling& labeling, Merger& merger,
+void PartChooser::choose(const Grid& grid, Labeling& labeling, const Merger& merger,
                          const FigureOptions& options, std::vector<int>& part_of) {
     regions_.assign(labeling.tallies.size(), {});
-    part_of.resize(regions_.size());
-    for (Label label = 0; label < regions_.size(); ++label) {
-        part_of[label] = static_cast<int>(merger.region_of(label));
-    }
+
     for (Piece& piece : labeling.pieces) {
         piece.lanes &= ~LaneSet{claims_[piece.block].small};
-        piece.label = piece.lanes == 0 ? 0 : part_of[piece.label];
+        piece.label = piece.lanes == 0 ? 0 : merger.region_of(piece.label);
         Region& region = regions_[piece.label];
         const int samples = count_of(piece.lanes);
         region.samples += samples;
@@ -61,7 +58,7 @@ void PartChooser::choose(const Grid& grid, Labeling& labeling, Merger& merger,
         chosen_.resize(options.max_parts);
         std::ranges::sort(chosen_, {}, &std::pair<double, Label>::second);
     }
-    std::ranges::fill(part_of, -1);
+    part_of.assign(regions_.size(), -1);
     for (int part = 0; part < size(); ++part) {
         part_of[chosen_[part].second] = part;
     }

@@ -16,8 +16,8 @@ public:
                       std::span<const int> object_of);
     /// Takes the samples of the other figures out of the pieces, labels these by region, and sets
     /// `part_of` by region, with -1 for those not chosen.
-    void choose(const Grid& grid, Labeling& labeling, Merger& merger, const FigureOptions& options,
-                std::vector<int>& part_of);
+    void choose(const Grid& grid, Labeling& labeling, const Merger& merger,
+                const FigureOptions& options, std::vector<int>& part_of);
 
     int size() const { return static_cast<int>(chosen_.size()); }
     /// The mean colour distance from the regions around it, by their overlaps.

@@ -10,7 +10,7 @@ namespace looknext::perception {
 /// Samples by label, before merging.
 struct Labeling {
     std::vector<Tally> tallies;  ///< by label
-    /// In order of their blocks. Blocks that are all background and all `ground` are left out.
+    /// Those of one block come together. Blocks that are all background and `ground` are left out.
     std::vector<Piece> pieces;
     std::vector<Overlap> overlaps;  ///< a pair may come more than once
     Label ground = 0;               ///< the commonest label of the background, if any
@@ -19,27 +19,19 @@ struct Labeling {
 /// One thread's filter responses and labels (Sec. 5.2.2 and 5.2.3).
 ///
 /// Most blocks of a lab display hold the background and one label. The planes keep these from one
-/// fixation to the next, so only the other blocks are computed, and later put back. The result is
-/// that of computing them all.
+/// fixation to the next, so only the other blocks are visited, and later put back. Of those, a
+/// stretch that is linked to nothing but one colour and label needs no arithmetic either. The
+/// result is that of computing every block.
 class Pyramid {
 public:
     explicit Pyramid(const Wiring& wiring);
 
-    /// Sets the samples: `sample(block, colors)` is called for the blocks of the survey, and either
-    /// returns their one colour, or writes them and returns `mixed`.
-    template <class Sample>
-    void load(const Survey& survey, Pixel background, const Sample& sample) {
-        begin(background);
-        Level& samples = levels_[0];
-        visit_ = survey.blocks;
-        recolor(samples, [&](int block) { return sample(block, samples.colors); });
-    }
-
-    void label(const RegionOptions& options, bool gray, Labeling& labeling);
+    /// The blocks that the survey has as `mixed` must have been written here.
+    ColorPlanes& sample_colors() { return levels_[0].colors; }
+    void label(const Survey& survey, Pixel background, const RegionOptions& options, bool gray,
+               Labeling& labeling);
     /// Adds the pieces that label() left out.
     void add_ground(Labeling& labeling);
-
-    const ColorPlanes& sample_colors() const { return levels_[0].colors; }
 
 private:
     struct Level {
@@ -47,35 +39,22 @@ private:
         Plane<Label> labels;
         std::vector<Pixel> color_of;  ///< by block, or `mixed`
         std::vector<Label> label_of;
-        BlockSet colored;  ///< the blocks that are not all background
-        BlockSet labeled;  ///< those that are not all background with the ground's label
+        BlockSet colored;   ///< the blocks that are not all background
+        BlockSet labeled;   ///< those that are not all background with the ground's label
+        BlockSet detailed;  ///< those with mixed colours and, once labelled, with mixed labels
     };
 
-    // Computes the blocks in `visit_`, and returns all others to the background.
-    template <class Compute>
-    void recolor(Level& level, const Compute& compute) {
-        level.colored.erase(visit_);
-        level.colored.for_each([&](int block) { set_color(level, block, background_); });
-        level.colored.clear(level.color_of.size());
-        visit_.for_each([&](int block) {
-            set_color(level, block, compute(block));
-            level.colored.insert(block, static_cast<int>(level.color_of[block] != background_));
-        });
-    }
-    void set_color(Level& level, int block, Pixel color) {
-        if (color != mixed && color != level.color_of[block]) {
-            fill(level, block, color);
-        }
-        level.color_of[block] = color;
-    }
-
-    void begin(Pixel background);
     const Triple& opponent(Pixel pixel);
-    void fill(Level& level, int block, Pixel color);
-    void filter(int n, const FilterSettings& settings);
-    void label_block(int n, int block, const FilterSettings& settings);
+    void restore_colors(Level& level, const BlockSet& except);
+    void set_color(Level& level, int block, Pixel color);
+    template <class Settle>
+    void settle_stretches(const Layer& layer, const Settle& settle);
+    void filter(int n);
+    bool settle_labels(int n, const Stretch& stretch);
+    void inherit(int n, int block);
+    void label_layer(int n, Labeling& labeling);
     Label mark_ground(int n);
-    void label_sparsely(int n, const FilterSettings& settings);
+    void add_pieces(int block, Labeling& labeling);
     void collect_pieces(Labeling& labeling);
     void collect_overlaps(Labeling& labeling);
 
@@ -83,11 +62,15 @@ private:
     const Kernels* kernels_ = nullptr;
     std::vector<Level> levels_;
     int lowest_dense_ = 0;  ///< this layer and those above it are labelled in full
+    FilterSettings settings_;
     Pixel background_ = mixed;
     Label labels_ = 0;
     BlockSet visit_;
+    BlockSet compute_;        ///< of the blocks to visit, those that need a kernel
+    std::vector<int> queue_;  ///< the same as a list
     std::vector<Lanes<float>> taps_;
     std::vector<Lanes<Label>> tap_labels_;
+    OverlapCounter counter_;
     std::pair<Pixel, Triple> last_converted_{mixed, {}};
 };
 

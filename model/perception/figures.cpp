@@ -8,6 +8,12 @@ namespace {
 
 using namespace perception;
 
+// Both small and faint, as are the traces of retouching or compression around a picture.
+bool is_speck(const ProtoObject& figure, const FigureOptions& options) {
+    constexpr double small_deg2 = 0.1;
+    return figure.covered_deg2 < small_deg2 && figure.contrast < 3 * options.figure_contrast;
+}
+
 // One fixation's way from the frame to its figures.
 class FigureFinder {
 public:
@@ -40,7 +46,12 @@ public:
         Segmentation result;
         result.objects.reserve(figures + (any_large ? options_.max_parts : 0));
         for (int figure = 0; figure < figures; ++figure) {
-            result.objects.push_back(describe_on_ground(work_.figures[figure]));
+            const ProtoObject object = describe_on_ground(work_.figures[figure]);
+            if (is_speck(object, options_)) {
+                work_.figures.drop(figure);
+            } else {
+                result.objects.push_back(object);
+            }
         }
         work_.regions.sort({}, {}, 0);
         if (any_large) {
@@ -110,7 +121,7 @@ private:
     void pick_out(int block) {
         const Pixel color = work_.survey.colors[block];
         if (color != mixed) {
-            if (color == ground_at(block, 0)) {
+            if (work_.grounds.is_ground(view_.to_px(grid_.boxes[block]), color)) {
                 return;
             }
             fill(block, color);

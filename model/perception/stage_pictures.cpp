@@ -36,7 +36,9 @@ void paint_mean(std::span<const Piece> pieces, const std::vector<Pixel>& seen,
         const Color color = to_color(seen[sample]);
         sums = {sums[0] + color.r, sums[1] + color.g, sums[2] + color.b, sums[3] + 1};
     });
-    const auto mean = [&](int c) { return static_cast<std::uint8_t>(sums[c] / sums[3]); };
+    const auto mean = [&](int c) {
+        return static_cast<std::uint8_t>(sums[c] / std::max(1L, sums[3]));
+    };
     const Pixel color = to_pixel({mean(0), mean(1), mean(2)});
     for_each_sample(pieces, [&](int sample) { means[sample] = color; });
 }

@@ -187,13 +187,13 @@ int main(int argc, char** argv) {
         measure(
             row, "regions",
             [](const Image& frame, PointDeg gaze) {
-                return reference::see_regions(frame, gaze, {}).segmentation;
+                return reference::see_regions(frame, gaze, {});
             },
             regions);
         measure(
             row, "figures",
             [](const Image& frame, PointDeg gaze) {
-                return reference::see_figures(frame, gaze, {}).segmentation;
+                return reference::see_figures(frame, gaze, {});
             },
             figures);
     }

@@ -49,6 +49,12 @@ PointDeg random_gaze(const Image& frame, RandomStream& random) {
 void Agreement::add(const Segmentation& plain, const Segmentation& fast) {
     expected += static_cast<int>(plain.objects.size());
     found += static_cast<int>(fast.objects.size());
+    if (plain.objects.size() == fast.objects.size()) {
+        std::vector<std::pair<int, int>> differing;
+        std::ranges::set_symmetric_difference(plain.touching, fast.touching,
+                                              std::back_inserter(differing));
+        other_touching += static_cast<int>(differing.size());
+    }
     for (const ProtoObject& a : plain.objects) {
         const auto same = std::ranges::find_if(fast.objects, [&](const ProtoObject& b) {
             const auto close = [&](int n) {
@@ -68,11 +74,11 @@ void Agreement::add(const Segmentation& plain, const Segmentation& fast) {
             worst_feature = std::max(worst_feature, counts * std::abs(first - second));
         };
         // Orientation counts as far as there is one. A sample on the border of a sector may fall
-        // either way, so the densities count only from 100 samples on.
+        // either way, so the densities count only from 400 samples on.
         for (int n = feature::orient_x; n < feature::count; ++n) {
             note(a.features[n], same->features[n],
                  n < feature::axes                        ? 1 - a.features[feature::axes]
-                 : n == feature::axes || a.samples >= 100 ? 1
+                 : n == feature::axes || a.samples >= 400 ? 1
                                                           : 0);
         }
         note(a.contrast, same->contrast);

@@ -24,6 +24,8 @@ struct Agreement {
     int identical = 0;
     /// The greatest difference in any other measure of those.
     double worst_feature = 0;
+    /// Pairs that touch in only one of the two, where both have equally many proto-objects.
+    int other_touching = 0;
 
     void add(const Segmentation& plain, const Segmentation& fast);
     double share() const;

@@ -56,6 +56,7 @@ struct Patch {
     float x_px = 0;
     float y_px = 0;
     bool stands_out = false;
+    bool in_small_figure = false;
 };
 
 // A square as wide as the samples' spacing, over the level whose cells are about as wide.
@@ -111,7 +112,8 @@ std::vector<std::vector<int>> connect(const Layer& grid, const std::vector<Patch
         const double arc =
             std::sqrt(square(reach) - square(own.eccentricity_deg - other.eccentricity_deg));
         const double turns =
-            std::min(0.5, arc / (pi * (own.eccentricity_deg + other.eccentricity_deg)));
+            std::max(0.51 / other.count,
+                     std::min(0.5, arc / (pi * (own.eccentricity_deg + other.eccentricity_deg))));
         for (int i = 0; i < own.count; ++i) {
             const int sample = grid.ring_start[r] + i;
             if (!patches[sample].stands_out) {
@@ -120,7 +122,7 @@ std::vector<std::vector<int>> connect(const Layer& grid, const std::vector<Patch
             const bool run_end =
                 !patches[grid.ring_start[r] + (i + 1) % own.count].stands_out ||
                 !patches[grid.ring_start[r] + (i + own.count - 1) % own.count].stands_out;
-            const double width = run_end ? turns : std::min(turns, 1.0 / own.count);
+            const double width = run_end ? turns : std::min(turns, 1.1 / other.count);
             const double middle = 1.0 * i / own.count + 1;
             for (auto j = static_cast<int>(std::ceil((middle - width) * other.count));
                  j <= (middle + width) * other.count; ++j) {
@@ -217,10 +219,10 @@ ProtoObject describe_figure(const Retina& retina, const std::vector<int>& sample
 }
 
 // The most conspicuous homogeneous regions that reach into a large figure.
-void add_parts(Seen& seen, const std::vector<Layer>& layers, const Retina& retina,
+void add_parts(Segmentation& seen, const std::vector<Layer>& layers, const Retina& retina,
                const FigureOptions& options) {
-    std::vector<Triple> colors(seen.rgb.size());
-    std::ranges::transform(seen.rgb, colors.begin(), opponent);
+    std::vector<Triple> colors(retina.patches.size());
+    std::ranges::transform(retina.patches, colors.begin(), opponent, &Patch::rgb);
     const Regions regions = find_regions(layers, colors, options.regions);
     struct Part {
         std::vector<int> samples;
@@ -231,7 +233,7 @@ void add_parts(Seen& seen, const std::vector<Layer>& layers, const Retina& retin
     };
     std::vector<Part> parts(regions.sizes.size());
     for (int i = 0; i < std::ssize(colors); ++i) {
-        if (seen.owners[i] < 0) {
+        if (!retina.patches[i].in_small_figure) {
             Part& part = parts[regions.labels[i]];
             part.samples.push_back(i);
             part.area_deg2 += retina.area_deg2(i);
@@ -261,19 +263,16 @@ void add_parts(Seen& seen, const std::vector<Layer>& layers, const Retina& retin
     std::ranges::sort(ranked, {}, &std::pair<double, int>::second);
     std::vector<int> object_of(parts.size(), -1);
     for (const auto& [rank, label] : ranked) {
-        object_of[label] = static_cast<int>(seen.segmentation.objects.size());
-        seen.segmentation.objects.push_back(describe_figure(retina, parts[label].samples, nullptr));
-        seen.segmentation.objects.back().contrast = static_cast<float>(parts[label].contrast);
-        for (const int i : parts[label].samples) {
-            seen.owners[i] = object_of[label];
-        }
+        object_of[label] = static_cast<int>(seen.objects.size());
+        seen.objects.push_back(describe_figure(retina, parts[label].samples, nullptr));
+        seen.objects.back().contrast = static_cast<float>(parts[label].contrast);
     }
-    seen.segmentation.touching = touching(regions, object_of);
+    seen.touching = touching(regions, object_of);
 }
 
 }  // namespace
 
-Seen see_figures(const Image& frame, PointDeg gaze, const FigureOptions& options) {
+Segmentation see_figures(const Image& frame, PointDeg gaze, const FigureOptions& options) {
     const auto& layers =
         layers_for(perception::field_for(frame, gaze, options.regions.f_map, options.regions.k));
     const Layer& grid = layers[0];
@@ -284,7 +283,7 @@ Seen see_figures(const Image& frame, PointDeg gaze, const FigureOptions& options
     for (int r = 0; r < std::ssize(grid.rings); ++r) {
         retina.cell_deg2.push_back(perception::cell_area_deg2(grid.rings, r));
     }
-    Seen seen{{}, std::vector<int>(grid.nodes.size(), -1), std::vector<Triple>(grid.nodes.size())};
+
     for (std::size_t i = 0; i < grid.nodes.size(); ++i) {
         const Node& node = grid.nodes[i];
         const float side_px = static_cast<float>(grid.rings[node.ring].step_deg) * scale;
@@ -297,8 +296,8 @@ Seen see_figures(const Image& frame, PointDeg gaze, const FigureOptions& options
                       (1.0F / 3)
                 : display.grounds.squared_contrast(patch.rgb, patch.x_px, patch.y_px, side_px);
         patch.stands_out = contrast > static_cast<float>(square(options.figure_contrast));
-        seen.rgb[i] = patch.rgb;
     }
+    Segmentation seen;
     bool any_large = false;
     for (const std::vector<int>& samples : connect(grid, retina.patches, options.figure_gap_deg)) {
         double area_deg2 = 0;
@@ -310,11 +309,14 @@ Seen see_figures(const Image& frame, PointDeg gaze, const FigureOptions& options
             continue;
         }
         for (const int i : samples) {
-            seen.owners[i] = static_cast<int>(seen.segmentation.objects.size());
+            retina.patches[i].in_small_figure = true;
         }
         const Patch& first = retina.patches[samples[0]];
         const Triple ground = channels_of(display.grounds.at(first.x_px, first.y_px));
-        seen.segmentation.objects.push_back(describe_figure(retina, samples, &ground));
+        const ProtoObject figure = describe_figure(retina, samples, &ground);
+        if (figure.covered_deg2 >= 0.1 || figure.contrast >= 3 * options.figure_contrast) {
+            seen.objects.push_back(figure);
+        }
     }
     if (any_large) {
         add_parts(seen, layers, retina, options);

@@ -59,14 +59,8 @@ struct Member {
 /// Chapter 6. The inertia's eigenvalues are at least `least_deg2`.
 ProtoObject describe(const std::vector<Member>& members, PointDeg gaze, double least_deg2);
 
-struct Seen {
-    Segmentation segmentation;
-    std::vector<int> owners;  ///< the proto-object of each sample, or -1
-    std::vector<Triple> rgb;
-};
-
-Seen see_regions(const Image& frame, PointDeg gaze, const RegionOptions& options);
-Seen see_figures(const Image& frame, PointDeg gaze, const FigureOptions& options);
+Segmentation see_regions(const Image& frame, PointDeg gaze, const RegionOptions& options);
+Segmentation see_figures(const Image& frame, PointDeg gaze, const FigureOptions& options);
 
 /// The pairs of proto-objects whose regions overlap. `object_of` is by label, with -1 for none.
 std::vector<std::pair<int, int>> touching(const Regions& regions,

@@ -36,7 +36,8 @@ void list_inputs(Layer& layer, const Layer& below, const std::vector<PointDeg>& 
                     const double distance = distance_deg(places_below[node], center);
                     if (distance <= reach) {
                         // In whole 32768ths, as the product holds them.
-const double weight = std::floor(32768.5 * std::exp(-2 * square(distance / ring.step_deg)));
+                        const double weight =
+                            std::floor(32768.5 * std::exp(-2 * square(distance / ring.step_deg)));
                         layer.inputs.push_back({node, static_cast<float>(weight)});
                     }
                 }
@@ -337,18 +338,18 @@ ProtoObject describe(const std::vector<Member>& members, PointDeg gaze, double l
     return object;
 }
 
-Seen see_regions(const Image& frame, PointDeg gaze, const RegionOptions& options) {
+Segmentation see_regions(const Image& frame, PointDeg gaze, const RegionOptions& options) {
     const auto& layers = layers_for(perception::field_for(frame, gaze, options.f_map, options.k));
     const std::vector<Node>& nodes = layers[0].nodes;
     const PointPx origin = frame.to_px(gaze);
     const auto scale = static_cast<float>(frame.pixels_per_degree());
-    Seen seen{{}, std::vector<int>(nodes.size()), std::vector<Triple>(nodes.size())};
+
     std::vector<Triple> colors(nodes.size());
     for (std::size_t i = 0; i < nodes.size(); ++i) {
         const float x = std::floor(static_cast<float>(origin.x) + nodes[i].x * scale);
         const float y = std::floor(static_cast<float>(origin.y) - nodes[i].y * scale);
-        seen.rgb[i] = perception::channels_of(frame.at(static_cast<int>(x), static_cast<int>(y)));
-        colors[i] = opponent(seen.rgb[i]);
+        colors[i] =
+            opponent(perception::channels_of(frame.at(static_cast<int>(x), static_cast<int>(y))));
     }
     const Regions regions = find_regions(layers, colors, options);
 
@@ -361,16 +362,16 @@ Seen see_regions(const Image& frame, PointDeg gaze, const RegionOptions& options
     }
     std::vector<std::vector<Member>> members(objects);
     for (std::size_t i = 0; i < nodes.size(); ++i) {
-        seen.owners[i] = object_of[regions.labels[i]];
-        if (seen.owners[i] >= 0) {
+        if (const int object = object_of[regions.labels[i]]; object >= 0) {
             const double s = 1 + layers[0].rings[nodes[i].ring].eccentricity_deg * options.k;
-            members[seen.owners[i]].push_back({{nodes[i].x, nodes[i].y}, s, colors[i]});
+            members[object].push_back({{nodes[i].x, nodes[i].y}, s, colors[i]});
         }
     }
+    Segmentation seen;
     for (const auto& region : members) {
-        seen.segmentation.objects.push_back(describe(region, gaze, 1e-8));
+        seen.objects.push_back(describe(region, gaze, 1e-8));
     }
-    seen.segmentation.touching = touching(regions, object_of);
+    seen.touching = touching(regions, object_of);
     return seen;
 }
 

@@ -105,7 +105,7 @@ struct Kernels {
                          const FilterSettings& settings, Label* labels);
     /// Appends a piece for each label in a block, and adds it to that label's tally.
     void (*split)(const ColorPlanes& planes, const Label* labels, int block, LaneSet lanes,
-                  Label ground, Tally* tallies, std::vector<Piece>& pieces);
+                  bool gray, Label ground, Tally* tallies, std::vector<Piece>& pieces);
     /// Counts the pairs of labels within each filter of a block. `scratch` has room for two
     /// entries a tap.
     void (*overlaps)(std::span<const Window> inputs, const Plane<Label>& labels,

@@ -185,8 +185,8 @@ Kernels::Inherited inherit(std::span<const Window> parents, const ColorPlanes& c
     return result;
 }
 
-void split(const ColorPlanes& planes, const Label* labels, int block, LaneSet lanes, Label ground,
-           Tally* tallies, std::vector<Piece>& pieces) {
+void split(const ColorPlanes& planes, const Label* labels, int block, LaneSet lanes, bool gray,
+           Label ground, Tally* tallies, std::vector<Piece>& pieces) {
     for (lanes &= ~lanes_equal(labels, 0); lanes != 0;) {
         const Label held = labels[std::countr_zero(lanes)];
         const Label label = held == ground_mark ? ground : held;
@@ -200,10 +200,11 @@ void split(const ColorPlanes& planes, const Label* labels, int block, LaneSet la
             sum.c[2] += hn::IfThenElseZero(mask, color.c[2]);
         }
         Tally& tally = tallies[label];
-        tally.color[0] += hn::GetLane(hn::SumOfLanes(df, sum.c[0]));
-        tally.color[1] += hn::GetLane(hn::SumOfLanes(df, sum.c[1]));
+        const auto samples = static_cast<float>(std::popcount(same));
+        tally.color[0] += gray ? samples / 2 : hn::GetLane(hn::SumOfLanes(df, sum.c[0]));
+        tally.color[1] += gray ? samples / 2 : hn::GetLane(hn::SumOfLanes(df, sum.c[1]));
         tally.color[2] += hn::GetLane(hn::SumOfLanes(df, sum.c[2]));
-        tally.samples += std::popcount(same);
+        tally.samples += samples;
         pieces.emplace_back() = {block, same, label};
         lanes &= ~same;
     }

@@ -24,7 +24,7 @@ void add_sectors(Grid& grid, int first_ring, int end_ring) {
             for (int block = boundary(n); block < boundary(n + 1); ++block) {
                 const Box& box = grid.boxes[block];
                 sector.box = sector.count++ == 0 ? box : joined(sector.box, box);
-                grid.sector_blocks.push_back(block);
+                grid.sector_blocks.emplace_back(block, box);
             }
         }
         grid.sectors.push_back(sector);

@@ -66,7 +66,8 @@ struct Grid {
     std::vector<float> area_deg2;  ///< that a sample stands for, by ring
     std::vector<Box> boxes;        ///< by block
     std::vector<Sector> sectors;
-    std::vector<int> sector_blocks;
+    /// The blocks and their boxes again, in the order in which a survey reads them.
+    std::vector<std::pair<int, Box>> sector_blocks;
 };
 
 }  // namespace looknext::perception

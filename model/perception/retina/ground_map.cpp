@@ -70,8 +70,8 @@ void GroundMap::find(const Image& frame, double ground_area_deg2) {
     }
     found_for_ = {frame.identity(), ground_area_deg2};
     background_ = to_pixel(frame.background());
-    width_px_ = static_cast<float>(frame.width_px());
-    height_px_ = static_cast<float>(frame.height_px());
+    width_px_ = static_cast<float>(frame.tile_columns() * Image::tile_px);
+    height_px_ = static_cast<float>(frame.tile_rows() * Image::tile_px);
     columns_ = frame.tile_columns();
     grounds_.clear();
 

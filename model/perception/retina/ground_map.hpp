@@ -16,7 +16,7 @@ public:
 
     /// Whether everything lies on the background.
     bool only_background() const { return grounds_.empty(); }
-    /// At a position in pixels. Beyond the frame it is the background.
+    /// At a position in pixels. Beyond the frame's tiles it is the background.
     Pixel at(float x_px, float y_px) const {
         if (only_background() ||
             !(x_px >= 0 && y_px >= 0 && x_px < width_px_ && y_px < height_px_)) {
@@ -30,6 +30,10 @@ public:
     float squared_contrast(const std::array<float, 3>& color, float x_px, float y_px,
                            float patch_px) const;
 
+    /// Whether all of a box lies on a ground of this colour.
+    bool is_ground(const BoxPx& box, Pixel color) const {
+        return color == (only_background() ? background_ : uniformity_.within(box).color);
+    }
     /// The one ground that squared_contrast() takes for all patches within a box, or `mixed`.
     Pixel common_ground(const BoxPx& box, float patch_px) const {
         return uniformity_.within(box.grown(border_reach_px(patch_px))).color;

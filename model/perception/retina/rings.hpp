@@ -7,7 +7,7 @@
 
 namespace looknext::perception {
 
-/// The most samples in one grid. Its tables take about 80 bytes a sample.
+/// The most samples in one grid. Its tables take about 70 bytes a sample.
 inline constexpr int max_samples = 10'000'000;
 
 /// What decides the positions of all samples and filters, relative to the gaze.

@@ -16,8 +16,7 @@ void Survey::take(const Grid& grid, const Canvas& canvas, const View& view, Pixe
     };
     const auto empty = [&](const Box& box, Pixel color) {
         return color == background &&
-               (grounds == nullptr ||
-                grounds->at(view.to_x_px(box.left), view.to_y_px(box.top)) == background);
+               (grounds == nullptr || grounds->is_ground(view.to_px(box), color));
     };
     for (const Sector& sector : grid.sectors) {
         const Uniformity::Answer whole = within(sector.box);
@@ -25,9 +24,10 @@ void Survey::take(const Grid& grid, const Canvas& canvas, const View& view, Pixe
             continue;
         }
         const bool settled = whole.color != mixed || whole.all_detail;
-        for (const int block : std::span(grid.sector_blocks).subspan(sector.first, sector.count)) {
-            colors[block] = settled ? whole.color : within(grid.boxes[block]).color;
-            blocks.insert_if(block, !empty(grid.boxes[block], colors[block]));
+        for (const auto& [block, box] :
+             std::span(grid.sector_blocks).subspan(sector.first, sector.count)) {
+            colors[block] = settled ? whole.color : within(box).color;
+            blocks.insert_if(block, !empty(box, colors[block]));
         }
     }
     to_sample.clear();

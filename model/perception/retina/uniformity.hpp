@@ -29,7 +29,7 @@ public:
         bool all_detail = false;  ///< no smaller box within it is of one colour either
     };
 
-    Answer within(const BoxPx& box) const {
+    [[gnu::always_inline]] Answer within(const BoxPx& box) const {
         const auto tile = [](float px, float last) {
             return static_cast<int>(
                 std::min(std::max(px * (1.0F / Image::tile_px) + 1, 0.0F), last));

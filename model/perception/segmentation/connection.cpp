@@ -79,8 +79,10 @@ void Connector::connect(const Grid& grid, double gap_deg) {
                 break;
             }
             // What is left of the reach, as an arc halfway between the rings.
-            const auto turns =
-                static_cast<float>(std::sqrt(spare) / (pi * (ring.eccentricity_deg + other_deg)));
+            // It spans at least a step, so that runs which face each other are linked.
+            const auto turns = static_cast<float>(
+                std::max(std::sqrt(spare) / (pi * (ring.eccentricity_deg + other_deg)),
+                         0.51 / rings[rings_[inner].ring].count));
             if (inner == n) {
                 link_along(own, turns);
             } else {

@@ -43,6 +43,8 @@ public:
         }
     }
 
+    void drop(int group) { ranges_[group].end = ranges_[group].begin; }
+
     int size() const { return static_cast<int>(ranges_.size()); }
     std::span<const Piece> operator[](int group) const {
         return {sorted_.data() + ranges_[group].begin, sorted_.data() + ranges_[group].end};

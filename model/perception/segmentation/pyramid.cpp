@@ -91,6 +91,18 @@ inline void Pyramid::set_color(Level& level, int block, Pixel color) {
     level.color_of[block] = color;
 }
 
+// What is linked to the blocks of interest is to be visited, and what is linked to the detailed
+// ones among them is to be computed.
+void Pyramid::plan(const Links& links, const Layer& from, const BlockSet& of_interest,
+                   const BlockSet& detailed, const Layer& to) {
+    compute_.clear(to.size());
+    links.mark(from, detailed, compute_);
+    visit_ = compute_;
+    spare_ = of_interest;
+    spare_.erase(detailed);
+    links.mark(from, spare_, visit_);
+}
+
 // Tries `settle` on the stretches that are to be visited but not computed, halving those on which
 // it fails. Single blocks on which it fails are queued with those to compute.
 template <class Settle>
@@ -116,10 +128,7 @@ void Pyramid::filter(int n) {
     const Wiring::Level& wired_below = wiring_.levels[n - 1];
     const Level& below = levels_[n - 1];
     Level& level = levels_[n];
-    compute_.clear(wired.layer.size());
-    wired_below.parents.mark(wired_below.layer, below.detailed, compute_);
-    visit_.clear(wired.layer.size());
-    wired_below.parents.mark(wired_below.layer, below.colored, visit_);
+    plan(wired_below.parents, wired_below.layer, below.colored, below.detailed, wired.layer);
     restore_colors(level, visit_);
     settle_stretches(wired.layer, [&](const Stretch& stretch) {
         const Pixel color = wired.inputs.common(wired.layer, stretch, below.color_of);
@@ -203,17 +212,21 @@ void Pyramid::label_layer(int n, Labeling& labeling) {
     const Wiring::Level& wired = wiring_.levels[n];
     const Wiring::Level& wired_above = wiring_.levels[n + 1];
     Level& level = levels_[n];
-    visit_ = level.colored;
+    plan(wired_above.inputs, wired_above.layer, levels_[n + 1].labeled, levels_[n + 1].detailed,
+         wired.layer);
+    visit_.insert(level.colored);
+    compute_.insert(level.detailed);
     if (n >= lowest_dense_) {
         visit_.insert(0, wired.layer.size());
     } else {
-        wired_above.inputs.mark(wired_above.layer, levels_[n + 1].labeled, visit_);
         level.labeled.erase(visit_);
         level.labeled.for_each([&](int block) { set_label(level, block, ground_mark); });
     }
     level.labeled = level.colored;
-    compute_ = level.detailed;
-    wired_above.inputs.mark(wired_above.layer, levels_[n + 1].detailed, compute_);
+    if (n == 0) {
+        // From here on, only the labels of the samples count.
+        level.detailed.clear(wired.layer.size());
+    }
     settle_stretches(wired.layer,
                      [&](const Stretch& stretch) { return settle_labels(n, stretch); });
 
@@ -268,8 +281,8 @@ inline void Pyramid::add_pieces(int block, Labeling& labeling) {
     const Block& own = wiring_.levels[0].layer.blocks[block];
     const Label one = samples.label_of[block];
     if (one == mixed || samples.color_of[block] == mixed) {
-        kernels_->split(samples.colors, samples.labels.at(block), block, own.lanes, labeling.ground,
-                        labeling.tallies.data(), labeling.pieces);
+        kernels_->split(samples.colors, samples.labels.at(block), block, own.lanes, settings_.gray,
+                        labeling.ground, labeling.tallies.data(), labeling.pieces);
     } else if (one != 0) {
         const Label label = one == ground_mark ? labeling.ground : one;
         add(labeling.tallies[label], opponent(samples.color_of[block]), own.count);
@@ -295,9 +308,8 @@ void Pyramid::collect_overlaps(Labeling& labeling) {
     const Level& samples = levels_[0];
     const Wiring::Level& wired_samples = wiring_.levels[0];
     const Wiring::Level& wired = wiring_.levels[1];
-    visit_.clear(wired.layer.size());
-    wired_samples.parents.mark(wired_samples.layer, samples.labeled, visit_);
-    compute_.clear(wired.layer.size());
+    plan(wired_samples.parents, wired_samples.layer, samples.labeled, samples.detailed,
+         wired.layer);
     settle_stretches(wired.layer, [&](const Stretch& stretch) {
         return wired.inputs.common(wired.layer, stretch, samples.label_of) != mixed;
     });

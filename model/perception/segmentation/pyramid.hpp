@@ -47,6 +47,8 @@ private:
     const Triple& opponent(Pixel pixel);
     void restore_colors(Level& level, const BlockSet& except);
     void set_color(Level& level, int block, Pixel color);
+    void plan(const Links& links, const Layer& from, const BlockSet& of_interest,
+              const BlockSet& detailed, const Layer& to);
     template <class Settle>
     void settle_stretches(const Layer& layer, const Settle& settle);
     void filter(int n);
@@ -65,6 +67,7 @@ private:
     FilterSettings settings_;
     Pixel background_ = mixed;
     Label labels_ = 0;
+    BlockSet spare_;
     BlockSet visit_;
     BlockSet compute_;        ///< of the blocks to visit, those that need a kernel
     std::vector<int> queue_;  ///< the same as a list

@@ -4,7 +4,7 @@ find_package(Boost 1.74 REQUIRED COMPONENTS unit_test_framework)
 file(GLOB reference_sources CONFIGURE_DEPENDS reference/*.cpp reference/*.hpp)
 if(reference_sources)
   add_library(looknext_reference STATIC ${reference_sources})
-  target_link_libraries(looknext_reference PUBLIC looknext::model)
+  target_link_libraries(looknext_reference PUBLIC looknext::model looknext::stimuli)
   target_compile_options(looknext_reference PRIVATE -O3 -march=native)
 endif()
 

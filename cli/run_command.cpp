@@ -1,16 +1,52 @@
+#include <unistd.h>
+
+#include <csignal>
+#include <system_error>
+
 #include "cli/run_request.hpp"
-#include "experiments/run/runner.hpp"
+#include "cli/run_result.hpp"
 
 namespace looknext::cli {
 namespace {
 
+// The folder is safe at every moment, so there is nothing to tidy up.
+void on_interrupt(int signal) {
+    constexpr std::string_view hint =
+        "\nlooknext: interrupted; the same command with --resume continues\n";
+    [[maybe_unused]] const auto written = write(STDERR_FILENO, hint.data(), hint.size());
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+}
+
 void run(const Arguments& arguments) {
-    const RunOutput output{arguments.text_or("out", ""), arguments.has("force"),
-                           arguments.text_or("only", ""), arguments.has("window")};
-    const RunResult result = run_experiment(run_request(arguments), output);
-    fmt::print("{}", result.table);
-    std::fflush(stdout);
-    fmt::print(stderr, "\nreport: {}\n", (result.folder / "report.html").string());
+    RunOutput output{.folder = arguments.text_or("out", ""),
+                     .force = arguments.has("force"),
+                     .only = arguments.text_or("only", ""),
+                     .window = arguments.has("window"),
+                     .resume = arguments.has("resume"),
+                     .expected = arguments.text_or("expect", "")};
+    if (arguments.has("shard")) {
+        output.shard = parse_shard(arguments.text("shard"));
+    }
+    for (const int signal : {SIGINT, SIGTERM}) {
+        if (std::signal(signal, on_interrupt) == SIG_IGN) {
+            std::signal(signal, SIG_IGN);
+        }
+    }
+    // A limit on the size of files is then an error like a full disk.
+    std::signal(SIGXFSZ, SIG_IGN);
+    RunResult result;
+    try {
+        result = run_experiment(run_request(arguments), output);
+    } catch (const std::system_error& error) {
+        throw std::runtime_error(fmt::format(
+            "{}\nOnce that is mended, the same command with --resume continues.", error.what()));
+    }
+    if (output.shard) {
+        fmt::print(stderr, "shard {}: {}\n", arguments.text("shard"), result.folder.string());
+    } else {
+        print_result(result);
+    }
 }
 
 const Registration registration{
@@ -18,6 +54,9 @@ const Registration registration{
      experiment_options(
          {{"out", "DIR", "the results folder (default: a fresh one under results/)"},
           {"force", "", "replace the results that the folder holds"},
+          {"resume", "", "continue the run that was interrupted in the folder, if there is one"},
+          {"shard", "I/N", "run part I (from 0) of N, for `merge` to join"},
+          {"expect", "FILE", "refuse unless the run matches this submission.json or shard.json"},
           {"window", "", "watch the trials in the gaze window"},
           {"only", "SUBJECT:TRIAL", "run this one trial, exactly as in the whole run"}}),
      run}};

@@ -1,12 +1,10 @@
 #include "experiments/run/runner.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "analysis/report/report.hpp"
-#include "analysis/results/writer.hpp"
-#include "core/files.hpp"
-#include "core/progress.hpp"
-#include "experiments/run/in_order.hpp"
+#include "experiments/batch/arithmetic.hpp"
 #include "experiments/run/sections.hpp"
 #include "sim/viewer/clip.hpp"
 #include "sim/viewer/window/watch.hpp"
@@ -30,30 +28,10 @@ TrialRange chosen_trials(const TrialPlan& plan, const std::string& only) {
                      last.subject, last.number);
 }
 
-void write_trials(const Laboratory& lab, TrialRange range, const fs::path& folder,
-                  const RunInfo& info, const std::function<void(const Trial&)>& watch) {
-    ResultsWriter writer(folder, info);
-    ProgressBar progress(info.source, range.end - range.first);
-    work_in_order(range, [&](TrialRange batch) {
-        std::vector<TrialRows> rows;
-        std::vector<Trial> watched;
-        for (std::size_t index = batch.first; index < batch.end; ++index) {
-            Trial trial = lab.simulate(index);
-            rows.push_back(format_trial(trial, info));
-            if (watch) {
-                watched.push_back(std::move(trial));
-            }
-        }
-        return [&, rows = std::move(rows), watched = std::move(watched)] {
-            for (const TrialRows& trial : rows) {
-                writer.append(trial);
-            }
-            std::ranges::for_each(watched, watch);
-            progress.advance(rows.size());
-        };
-    });
-    write_file(folder / "subjects.csv", format_subjects(lab.survey(), *info.seed));
-    writer.finish(info);
+RunInfo recorded_info(const Laboratory& lab) {
+    RunInfo info = lab.info();
+    info.arithmetic = arithmetic_fingerprint();
+    return info;
 }
 
 // A companion shows how another observer behaves on the same displays, for which a few subjects
@@ -70,44 +48,94 @@ RunRequest companion_request(RunRequest request, const Laboratory& lab, const Se
     return request;
 }
 
+void check_expected(const PreparedRun& run, const fs::path& file) {
+    const std::string changes =
+        differences(read_checkpoint(file), first_checkpoint(run.info(), {}, {}));
+    if (!changes.empty()) {
+        throw InputError("{}: this is not the run that was submitted: {}", file.string(), changes);
+    }
+}
+
+RunResult write_results(const PreparedRun& run, TrialRange range, const RunOutput& output,
+                        const viewer::TrialFeed& watch) {
+    RunInfo info = run.info();
+    if (!output.only.empty()) {
+        info.notes.push_back(fmt::format("Only trial {} of the experiment was run.", output.only));
+    }
+    const Checkpoint start = first_checkpoint(info, range, output.shard);
+    const fs::path path = make_results_folder(output.resume && output.folder.empty()
+                                                  ? latest_unfinished(info.name, start)
+                                                  : output.folder,
+                                              info.name);
+    const Reuse reuse{output.force, output.resume};
+    RunFolder folder(path, info, start, reuse);
+    for (const std::unique_ptr<Laboratory>& lab : run.companions()) {
+        const RunInfo own = recorded_info(*lab);
+        const TrialRange trials = output.shard.value_or(Shard{}).of(lab->plan().size());
+        RunFolder companion(make_results_folder(path / own.source, ""), own,
+                            first_checkpoint(own, trials, output.shard), reuse);
+        companion.complete_tables(*lab, {});
+        companion.close();
+    }
+    folder.complete_tables(run.lab(), watch);
+    RunResult result = output.shard ? RunResult{path} : report_on(path);
+    folder.close();
+    return result;
+}
+
 }  // namespace
 
-RunResult run_experiment(const RunRequest& request, const RunOutput& output) {
-    Laboratory lab(request);
-    const TrialRange range = chosen_trials(lab.plan(), output.only);
+PreparedRun::PreparedRun(const RunRequest& request, bool with_companions) : lab_(request) {
+    check_factor_columns(lab_.info());
     const Variables none;
     Scope scope{none};
-    std::vector<std::unique_ptr<Laboratory>> companions;
-    const Section root = lab.experiment().section(scope);
+    const Section root = lab_.experiment().section(scope);
+    std::set<std::string> models{lab_.info().source};
     for (const std::string& model : read_companions(root)) {
-        if (model != lab.info().source && output.only.empty()) {
-            companions.push_back(std::make_unique<Laboratory>(
-                companion_request(request, lab, root.section("report"), model)));
-            companions.back()->brief_observers();
+        if (with_companions && models.insert(model).second) {
+            companions_.push_back(std::make_unique<Laboratory>(
+                companion_request(request, lab_, root.section("report"), model)));
         }
     }
-    lab.brief_observers();
+}
 
-    RunResult result;
-    const auto run = [&](const viewer::TrialFeed& watch) {
-        result.folder = claim_results_folder(output.folder, lab.info().name, output.force);
-        RunInfo info = lab.info();
-        for (const std::unique_ptr<Laboratory>& companion : companions) {
-            const fs::path folder =
-                result.folder / info.report.companions.emplace_back(companion->info().source);
-            fs::create_directory(folder);
-            write_trials(*companion, {0, companion->plan().size()}, folder, companion->info(), {});
-        }
-        write_trials(lab, range, result.folder, info, watch);
-        write_report_clip(result.folder);
-        result.table = write_report(result.folder);
-    };
-    if (output.window) {
-        viewer::watch_run(
-            lab.info(), [&](const Trial& trial) { return lab.subject_of(trial); }, run);
-    } else {
-        run({});
+RunInfo PreparedRun::info() const {
+    RunInfo info = recorded_info(lab_);
+    for (const std::unique_ptr<Laboratory>& companion : companions_) {
+        info.report.companions.push_back(companion->info().source);
     }
+    return info;
+}
+
+void PreparedRun::brief_observers() {
+    std::ranges::for_each(companions_, &Laboratory::brief_observers);
+    lab_.brief_observers();
+}
+
+RunResult report_on(const fs::path& folder) {
+    write_report_clip(folder);
+    return {folder, write_report(folder)};
+}
+
+RunResult run_experiment(const RunRequest& request, const RunOutput& output) {
+    if (output.shard && !output.only.empty()) {
+        throw InputError("--only and --shard both choose the trials; give one of them");
+    }
+    PreparedRun run(request, output.only.empty());
+    const Laboratory& lab = run.lab();
+    const TrialRange range =
+        output.shard ? output.shard->of(lab.plan().size()) : chosen_trials(lab.plan(), output.only);
+    if (!output.expected.empty()) {
+        check_expected(run, output.expected);
+    }
+    run.brief_observers();
+    if (!output.window) {
+        return write_results(run, range, output, {});
+    }
+    RunResult result;
+    viewer::watch_run(
+        lab.info(), [&](const Trial& trial) { return lab.subject_of(trial); },
+        [&](const viewer::TrialFeed& watch) { result = write_results(run, range, output, watch); });
     return result;
 }
 

@@ -1,0 +1,168 @@
+#include "experiments/batch/merge.hpp"
+
+#include <algorithm>
+
+#include "analysis/results/run_json.hpp"
+#include "core/files.hpp"
+#include "core/progress.hpp"
+#include "core/text.hpp"
+
+namespace looknext {
+namespace fs = std::filesystem;
+namespace {
+
+bool holds_trials(const fs::path& folder) {
+    return fs::exists(folder / table_files[0]) || fs::exists(folder / unfinished_file);
+}
+
+std::vector<fs::path> shard_folders(const std::vector<fs::path>& given) {
+    std::vector<fs::path> all;
+    for (const fs::path& folder : given) {
+        std::vector<fs::path> within;
+        if (fs::is_directory(folder) && !holds_trials(folder)) {
+            std::ranges::copy_if(fs::directory_iterator(folder), std::back_inserter(within),
+                                 holds_trials);
+            std::ranges::sort(within);
+        }
+        if (within.empty()) {
+            within.push_back(folder);
+        }
+        all.insert(all.end(), within.begin(), within.end());
+    }
+    return all;
+}
+
+Checkpoint read_shard(const fs::path& folder) {
+    if (!fs::exists(folder / shard_file)) {
+        throw InputError("{}: {}", folder.string(),
+                         fs::exists(folder / unfinished_file)
+                             ? "unfinished; its command with --resume continues it"
+                         : fs::exists(folder) ? "not a shard; `run --shard I/N` makes one"
+                                              : "no such folder");
+    }
+    Checkpoint checkpoint = read_checkpoint(folder / shard_file);
+    if (!checkpoint.shard) {
+        throw InputError("{}: damaged: it names no shard", (folder / shard_file).string());
+    }
+    for (const auto& [name, hash] : checkpoint.file_hashes) {
+        if (file_sha256(folder / name) != hash) {
+            throw InputError("{}: changed or cut short since the shard was run",
+                             (folder / name).string());
+        }
+    }
+    return checkpoint;
+}
+
+/// The shards of one observer's trials.
+struct Series {
+    RunInfo info;
+    std::vector<fs::path> folders;  // by index
+};
+
+// Shards are grouped by the run that they belong to. The largest group is taken to be the one
+// meant.
+Series checked_series(const std::vector<fs::path>& folders) {
+    struct Group {
+        Checkpoint run;
+        std::vector<std::pair<std::size_t, fs::path>> members;
+    };
+    std::vector<std::string> faults;
+    std::vector<Group> groups;
+    const auto mismatch = [](const Checkpoint& was, const Checkpoint& is) {
+        return was.shard->count != is.shard->count
+                   ? fmt::format("it is one of {} shards, not of {}", is.shard->count,
+                                 was.shard->count)
+                   : differences(was, is);
+    };
+    for (const fs::path& folder : folders) {
+        try {
+            const Checkpoint shard = read_shard(folder);
+            auto group = std::ranges::find_if(
+                groups, [&](const Group& other) { return mismatch(other.run, shard).empty(); });
+            if (group == groups.end()) {
+                group = groups.insert(group, {shard});
+            }
+            group->members.emplace_back(shard.shard->index, folder);
+        } catch (const InputError& error) {
+            faults.emplace_back(error.what());
+        }
+    }
+    std::ranges::stable_sort(groups, std::greater{},
+                             [](const Group& group) { return group.members.size(); });
+    Series series;
+    for (const Group& group : groups) {
+        series.folders.resize(groups[0].run.shard->count);
+        for (const auto& [index, folder] : group.members) {
+            if (&group != groups.data()) {
+                faults.push_back(fmt::format("{}: shard {} does not match {}: {}", folder.string(),
+                                             index, groups[0].members[0].second.string(),
+                                             mismatch(groups[0].run, group.run)));
+            } else if (!series.folders[index].empty()) {
+                faults.push_back(fmt::format("shard {} is repeated: {} and {}", index,
+                                             series.folders[index].string(), folder.string()));
+            } else {
+                series.folders[index] = folder;
+            }
+        }
+    }
+    std::vector<std::size_t> absent;
+    for (std::size_t index = 0; index < series.folders.size(); ++index) {
+        if (series.folders[index].empty()) {
+            absent.push_back(index);
+        }
+    }
+    if (!absent.empty()) {
+        faults.push_back(fmt::format("missing: shard{} {} of {}", absent.size() > 1 ? "s" : "",
+                                     format_ranges(absent), series.folders.size()));
+    }
+    if (!faults.empty()) {
+        throw InputError("these shards cannot be merged:\n  {}", join(faults, "\n  "));
+    }
+    series.info = run_info_from_json(groups[0].run.run_json);
+    if (const std::string changes =
+            differences(groups[0].run.run_json, run_info_to_json(series.info));
+        !changes.empty()) {
+        throw InputError("merge these shards with the looknext that ran them: {}", changes);
+    }
+    return series;
+}
+
+void join_tables(const Series& series, ResultsWriter& writer, const fs::path& folder) {
+    ProgressBar progress("merging", series.folders.size());
+    for (const fs::path& shard : series.folders) {
+        writer.append_tables(shard);
+        progress.advance();
+    }
+    writer.save();
+    write_file(folder / "subjects.csv", read_file(series.folders[0] / "subjects.csv"));
+    writer.finish(series.info);
+}
+
+}  // namespace
+
+RunResult merge_shards(const std::vector<fs::path>& folders, const fs::path& out, bool force) {
+    const Series main = checked_series(shard_folders(folders));
+    std::map<std::string, Series> companions;
+    for (const fs::path name : main.info.report.companions) {
+        std::vector<fs::path> within;
+        for (const fs::path& shard : main.folders) {
+            within.push_back(shard / name.filename());
+        }
+        companions[name.filename()] = checked_series(within);
+    }
+    if (fs::exists(out / shard_file)) {
+        throw InputError("--out {}: this is a shard; choose another folder", out.string());
+    }
+    const FolderLock lock(make_results_folder(out, main.info.name));
+    clear_results_folder(lock, force);
+    ResultsWriter writer(lock, main.info);
+    for (const auto& [name, series] : companions) {
+        const fs::path folder = claim_results_folder(lock.folder() / name, "", force);
+        ResultsWriter of_companion(folder, series.info);
+        join_tables(series, of_companion, folder);
+    }
+    join_tables(main, writer, lock.folder());
+    return report_on(lock.folder());
+}
+
+}  // namespace looknext

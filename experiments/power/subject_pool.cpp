@@ -1,0 +1,188 @@
+#include "experiments/power/subject_pool.hpp"
+
+#include <algorithm>
+
+#include "core/progress.hpp"
+#include "experiments/run/in_order.hpp"
+
+namespace looknext {
+namespace {
+
+struct PoolTrial {
+    std::string subject;
+    Levels cell;
+    Levels factors;
+    /// Unset for a trial that was not simulated.
+    std::optional<TrialScore> score;
+};
+
+// Such a measure also rests on trials outside the conditions that are compared.
+bool refers_to_single_items(const Measure& measure) {
+    Record record;
+    record.latency_cost_ms = 0;
+    record.pair_position_calibrated = 0;
+    return !std::isnan(measure.of_trial(record, measure.n));
+}
+
+class TrialFilter {
+public:
+    TrialFilter(const RunInfo& info, const PowerRequest& request) {
+        if (refers_to_single_items(measure_named(request.measure))) {
+            return;
+        }
+        for (std::size_t column = 0; column < info.factors.size(); ++column) {
+            if (const auto wanted = request.where.find(info.factors[column]);
+                wanted != request.where.end()) {
+                allowed_.emplace_back(column, Levels{level_key(wanted->second)});
+            }
+            if (info.factors[column] == request.factor && !request.levels.empty()) {
+                allowed_.emplace_back(column, level_keys(request.levels));
+            }
+        }
+    }
+    bool passes(const Levels& factors) const {
+        return std::ranges::all_of(allowed_, [&](const auto& allowed) {
+            return std::ranges::count(allowed.second, level_key(factors[allowed.first])) > 0;
+        });
+    }
+
+private:
+    std::vector<std::pair<std::size_t, Levels>> allowed_;
+};
+
+// Takes trials in the order of the plan, and reduces each subject's as soon as they are all there.
+class PoolMaker {
+public:
+    PoolMaker(const RunInfo& info, const PowerRequest& request)
+        : request_(request),
+          info_{.name = info.name,
+                .factors = info.factors,
+                .conditions = info.conditions,
+                .rules = info.rules},
+          keys_(level_keys(request.levels)) {
+        pool_.levels = request.levels;
+        pool_.values.resize(request.repeats.size());
+    }
+
+    void add(PoolTrial trial) {
+        if (!trials_.empty() && trials_.back().subject != trial.subject) {
+            reduce_subject();
+        }
+        trials_.push_back(std::move(trial));
+    }
+
+    SubjectPool finish() {
+        reduce_subject();
+        expect_a_value();
+        return std::move(pool_);
+    }
+
+private:
+    void reduce_subject() {
+        std::map<Levels, std::vector<const PoolTrial*>> cells;
+        for (const PoolTrial& trial : trials_) {
+            cells[trial.cell].push_back(&trial);
+        }
+        for (std::size_t r = 0; r < request_.repeats.size(); ++r) {
+            std::vector<const PoolTrial*> kept;
+            for (const auto& [cell, own] : cells) {
+                const std::size_t count =
+                    own.size() * request_.repeats[r] / request_.repeats.back();
+                std::copy_if(own.begin(), own.begin() + static_cast<long>(count),
+                             std::back_inserter(kept),
+                             [](const PoolTrial* trial) { return trial->score.has_value(); });
+            }
+            // Latency quantiles break ties by the order of the trials.
+            std::ranges::sort(kept);
+            pool_.values[r].push_back(values_of(kept));
+        }
+        constexpr std::size_t enough_to_tell = 200;
+        if (std::ranges::any_of(trials_,
+                                [](const PoolTrial& trial) { return trial.score.has_value(); }) &&
+            ++subjects_run_ == enough_to_tell) {
+            expect_a_value();
+        }
+        pool_.trials_per_subject = std::max(pool_.trials_per_subject, trials_.size());
+        trials_.clear();
+    }
+
+    std::vector<double> values_of(const std::vector<const PoolTrial*>& trials) {
+        const MeasureTable table(info_, info_.factors, [&](const MeasureTable::Add& take) {
+            Trial named;
+            for (const PoolTrial* trial : trials) {
+                named.factors = trial->factors;
+                take(named, *trial->score);
+            }
+        });
+        std::vector<double> values;
+        for (const SubjectValues& cell :
+             table.measure(request_.measure, {request_.factor}, request_.where)) {
+            const std::string key = level_key(cell.levels[0]);
+            const std::size_t level = std::ranges::find(keys_, key) - keys_.begin();
+            if (level == keys_.size()) {
+                if (!request_.levels.empty() || key.empty()) {
+                    continue;
+                }
+                add_level(cell.levels[0]);
+            }
+            values.resize(std::max(values.size(), level + 1), missing);
+            values[level] = cell.values[0];
+            has_value_ = true;
+        }
+        return values;
+    }
+
+    void add_level(const std::string& level) {
+        constexpr std::size_t most_levels = 200;
+        if (keys_.size() == most_levels) {
+            throw InputError("{} has more than {} values; choose a factor with a few",
+                             request_.factor, most_levels);
+        }
+        keys_.push_back(level_key(level));
+        pool_.levels.push_back(level);
+    }
+
+    void expect_a_value() const {
+        if (!has_value_) {
+            throw InputError("no subject has a value of {} in the trials that were chosen",
+                             request_.measure);
+        }
+    }
+
+    const PowerRequest& request_;
+    RunInfo info_;
+    Levels keys_;
+    SubjectPool pool_;
+    std::vector<PoolTrial> trials_;
+    std::size_t subjects_run_ = 0;
+    bool has_value_ = false;
+};
+
+}  // namespace
+
+SubjectPool simulate_pool(const Laboratory& lab, const PowerRequest& request) {
+    const TrialPlan& plan = lab.plan();
+    const TrialFilter filter(lab.info(), request);
+    PoolMaker maker(lab.info(), request);
+    ProgressBar progress("simulating subjects", plan.size());
+    work_in_order({0, plan.size()}, [&](TrialRange batch) {
+        auto trials = std::make_shared<std::vector<PoolTrial>>();
+        for (std::size_t index = batch.first; index < batch.end; ++index) {
+            const PlannedTrial planned = plan.trial(index);
+            trials->push_back(
+                {planned.subject, planned.texts(plan.conditions), planned.texts(plan.factors)});
+            if (filter.passes(trials->back().factors)) {
+                trials->back().score = score_trial(lab.simulate(index), lab.info().rules);
+            }
+        }
+        return [&, trials] {
+            for (PoolTrial& trial : *trials) {
+                maker.add(std::move(trial));
+            }
+            progress.advance(trials->size());
+        };
+    });
+    return maker.finish();
+}
+
+}  // namespace looknext

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <vector>
+
+#include "experiments/power/power.hpp"
+
+namespace looknext {
+
+/// A measure at each level of a factor, for many virtual subjects.
+struct SubjectPool {
+    /// As the results spell them: those asked for, or else all that occur.
+    Levels levels;
+    /// values[r][s][l] is subject s at level l with the request's r-th number of repeats. It is
+    /// NaN, or past the end, where the subject has no value. Subjects come group after group.
+    std::vector<std::vector<std::vector<double>>> values;
+    /// With the most repeats, in the group that has most.
+    std::size_t trials_per_subject = 0;
+};
+
+/// Runs a laboratory that has the most repeats of the request. Fewer repeats are each subject's
+/// first trials of each cell, and trials that the test cannot use are not simulated.
+SubjectPool simulate_pool(const Laboratory& lab, const PowerRequest& request);
+
+}  // namespace looknext

@@ -30,7 +30,14 @@ add_subdirectory(sim)
 add_subdirectory(experiments)
 add_subdirectory(cli)
 
+include(cmake/install.cmake)
+include(cmake/package.cmake)
+
 if(LOOKNEXT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_test(NAME install/outside_project
+           COMMAND ${PROJECT_SOURCE_DIR}/tests/install.sh ${PROJECT_BINARY_DIR})
+  set_tests_properties(install/outside_project PROPERTIES ENVIRONMENT
+                       "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS}")
 endif()

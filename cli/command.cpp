@@ -15,6 +15,13 @@ std::map<std::string, Command>& registered() {
 
 }  // namespace
 
+std::vector<Option> options_of(const Command& command) {
+    std::vector<Option> options = command.options;
+    options.push_back({"threads", "N", "use at most N threads (default: all cores)"});
+    options.push_back({"help", "", "show this text"});
+    return options;
+}
+
 Registration::Registration(Command command) {
     const std::string name = command.name;
     registered().emplace(name, std::move(command));

@@ -54,6 +54,9 @@ struct Command {
     std::function<void(const Arguments&)> run;
 };
 
+/// Its own options and those two.
+std::vector<Option> options_of(const Command& command);
+
 /// Each command's file defines one of these at namespace scope.
 struct Registration {
     explicit Registration(Command command);

@@ -16,13 +16,6 @@ namespace {
 
 namespace po = boost::program_options;
 
-std::vector<Option> options_of(const Command& command) {
-    std::vector<Option> options = command.options;
-    options.push_back({"threads", "N", "use at most N threads (default: all cores)"});
-    options.push_back({"help", "", "show this text"});
-    return options;
-}
-
 po::options_description describe(const std::vector<Option>& options) {
     constexpr unsigned line_length = 100;
     po::options_description description("options", line_length);

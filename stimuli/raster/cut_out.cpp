@@ -75,6 +75,45 @@ void clear_parts(Picture& picture, const cv::Mat1b& mask, int connectivity, cons
     }
 }
 
+// A pixel C on the object's rim is a mixture alpha F + (1 - alpha) B of the object's colour F just
+// inside it and the backdrop B. Left opaque, it would be a fringe on any other background.
+void unmix_rim(Picture& picture, const cv::Mat1b& opaque, Light backdrop) {
+    const Transfer& transfer = Transfer::tables();
+    const auto dot = [](Light x, Light y) { return x.r * y.r + x.g * y.g + x.b * y.b; };
+    const auto at = [&](int x, int y) -> std::uint32_t& {
+        return picture.argb[static_cast<std::size_t>(y) * picture.width_px + x];
+    };
+    cv::Mat1b inner;
+    cv::erode(opaque, inner, cv::Mat());
+    std::vector<cv::Point> rim;
+    cv::findNonZero(opaque - inner, rim);
+    for (const cv::Point point : rim) {
+        const cv::Rect near = cv::Rect(point.x - 2, point.y - 2, 5, 5) & cv::Rect({}, inner.size());
+        Light sum;
+        float total = 0;
+        for (int y = near.y; y < near.br().y; ++y) {
+            for (int x = near.x; x < near.br().x; ++x) {
+                sum = sum + static_cast<float>(inner(y, x)) * transfer.light(at(x, y));
+                total += static_cast<float>(inner(y, x));
+            }
+        }
+        if (total == 0) {
+            continue;  // too thin to have a colour of its own
+        }
+        std::uint32_t& argb = at(point.x, point.y);
+        const Light object = 1 / total * sum;
+        const Light contrast = object + -1 * backdrop;
+        const float alpha =
+            dot(transfer.light(argb) + -1 * backdrop, contrast) / dot(contrast, contrast);
+        if (alpha >= 0 && alpha < 1) {
+            argb = static_cast<std::uint32_t>(
+                       std::lround(alpha * static_cast<float>(channel(argb, 3))))
+                       << 24 |
+                   transfer.pixel(object);
+        }
+    }
+}
+
 }  // namespace
 
 void cut_out_backdrop(Picture& picture) {
@@ -105,8 +144,10 @@ void cut_out_backdrop(Picture& picture) {
                 });
     clear_parts(picture, within(hole_tolerance + spread), 4,
                 [](cv::Rect /*box*/, double share) { return share >= least_hole; });
-    clear_parts(picture, where([](auto argb) { return channel(argb, 3) != 0; }), 8,
+    const auto opaque = [&] { return where([](auto argb) { return channel(argb, 3) != 0; }); };
+    clear_parts(picture, opaque(), 8,
                 [](cv::Rect /*box*/, double share) { return share < least_island; });
+    unmix_rim(picture, opaque(), Transfer::tables().light(backdrop));
 }
 
 }  // namespace looknext::raster

@@ -162,6 +162,17 @@ BOOST_AUTO_TEST_CASE(cutting_out_clears_backdrop_and_holes_but_not_dark_details)
     BOOST_TEST(opaque(*load_picture(save("scene.png", noise(64, 64)), true)) == 64 * 64);
 }
 
+BOOST_AUTO_TEST_CASE(an_object_cut_from_white_has_no_fringe_on_black) {
+    const Appearance disc{.size_deg = 1.3, .color = {0, 200, 0}};
+    const Image on_white = render_alone(disc, Screen(64, 64, 32, {255, 255, 255}));
+    const auto picture = load_picture(folder.write("white.png", encode_png(on_white)), true);
+    const Image moved = picture_as_image(*picture, 2, {});
+    BOOST_TEST(
+        std::ranges::none_of(moved.rows(), [](Pixel pixel) { return (pixel & 0xff00ffU) != 0; }));
+    BOOST_TEST(std::abs(moments(moved).area_deg2 / (luminance(disc.color) * pi * 0.65 * 0.65) - 1) <
+               0.002);
+}
+
 BOOST_AUTO_TEST_CASE(an_encoded_png_is_read_by_another_decoder) {
     const cv::Mat3b pixels = noise(13, 9);
     const Image image = picture_as_image(*load_picture(save("in.png", pixels)), 1, {});

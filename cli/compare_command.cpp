@@ -66,7 +66,8 @@ void compare(const Arguments& arguments) {
     }
     for (const std::string& text : arguments.all("where")) {
         if (!options.where.insert(assignment("where", text, "FACTOR=VALUE")).second) {
-            throw InputError("--where {}: this factor has a value already", text);
+            throw InputError(
+                "--where {}: this factor has a value already; list several as FACTOR=A,B", text);
         }
     }
     for (const std::string& text : arguments.all("equivalence")) {
@@ -96,8 +97,8 @@ const Registration registration({
         {"force", "", "replace what looknext wrote there before"},
         {"by", "FACTOR",
          "a factor that makes the conditions, or 'none' (those that all folders share)", true},
-        {"where", "FACTOR=VALUE", "keep only these trials, in the folders that have the factor",
-         true},
+        {"where", "FACTOR=VALUE",
+         "keep only this value (or values A,B), in the folders that have the factor", true},
         {"match", "FACTOR", "a factor that says which display a trial showed (equal scenes)", true},
         {"latency-ms", "MIN,MAX", "exclude trials whose primary saccade has another latency"},
         {"amplitude-deg", "MIN,MAX", "exclude trials whose primary saccade has another amplitude"},

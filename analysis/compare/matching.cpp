@@ -149,9 +149,9 @@ Levels Matching::key_of(const Trial& trial, const RunInfo& info) const {
 
 bool Matching::is_wanted(const Trial& trial, const RunInfo& info) const {
     return std::ranges::all_of(where_, [&](const auto& wanted) {
-        return !holds(info.factors, wanted.first) ||
-               level_key(pick_levels(info.factors, trial.factors, {wanted.first})[0]) ==
-                   level_key(wanted.second);
+        const Levels own = level_keys(pick_levels(info.factors, trial.factors, {wanted.first}));
+        return !holds(info.factors, wanted.first) || own[0] == level_key(wanted.second) ||
+               holds(level_keys(split(wanted.second, ',')), own[0]);
     });
 }
 

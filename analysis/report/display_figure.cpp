@@ -64,15 +64,17 @@ std::string scanpath_svg(const std::vector<Fixation>& fixations, const Canvas& c
         line += fmt::format("{:.1f},{:.1f} ", point.x, point.y);
         marks += fmt::format(
             R"(<circle cx="{0:.1f}" cy="{1:.1f}" r="{2:.1f}"/><text x="{3:.1f}" y="{4:.1f}" )"
-            R"(fill="{5}" stroke="black" stroke-width="2" paint-order="stroke">{6}</text>)",
+            R"(fill="{5}" stroke="black" stroke-width="2" font-weight="bold" paint-order="stroke">{6}</text>)",
             point.x, point.y,
             duration_ms > 0 ? std::clamp(std::sqrt(duration_ms) / 3, 2.0, 10.0) : 4, point.x + 6,
             point.y - 5, color, i);
     }
-    return fmt::format(
-               R"(<g fill="none" stroke="{}" stroke-width="1.3"><polyline points="{}"/>{}</g>)",
-               color, line, marks) +
-           '\n';
+    // A dark edge keeps the line visible on a light picture.
+    return fmt::format(R"(<g fill="none" stroke="{0}" stroke-width="1.3" stroke-linejoin="round">)"
+                       R"(<polyline points="{1}" stroke="black" stroke-width="2.8" opacity="0.6"/>)"
+                       R"(<polyline points="{1}"/>{2}</g>)"
+                       "\n",
+                       color, line, marks);
 }
 
 std::string areas_svg(const Scene& scene, const Canvas& canvas) {

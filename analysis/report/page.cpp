@@ -97,7 +97,7 @@ void Page::heading(std::string_view text) {
 
 void Page::paragraph(std::string_view text) {
     while (!text.empty()) {
-        const std::string_view part = text.substr(0, text.find("\n\n"));
+        const std::string_view part = text.substr(0, text.find('\n'));
         html_ += fmt::format("<p>{}</p>\n", xml_escaped(part));
         text = trim(text.substr(part.size()));
     }

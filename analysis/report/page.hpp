@@ -25,7 +25,7 @@ public:
     /// Stands out at the top, as the mark of simulated data does.
     void banner(std::string_view text);
     void heading(std::string_view text);
-    /// An empty line starts another.
+    /// Each line becomes one.
     void paragraph(std::string_view text);
     void warning(std::string_view text);
     void table(const TextTable& rows);

@@ -218,6 +218,11 @@ BOOST_FIXTURE_TEST_CASE(exclusions_apply_to_both_sides_and_results_repeat, Folde
     BOOST_CHECK(first == read_file(scratch / "out/report.html"));
 }
 
+BOOST_FIXTURE_TEST_CASE(where_keeps_any_of_the_listed_values, Folders) {
+    compare_results({people}, {.where = {{"side", "up, Left"}}, .out = scratch / "out"});
+    BOOST_CHECK_EQUAL(value("exclusions.csv", "trials", {{"reason", "kept"}}), 80);
+}
+
 BOOST_FIXTURE_TEST_CASE(what_cannot_be_compared_is_named, Folders) {
     const auto error = [&](const fs::path& other, const CompareOptions& options) {
         return input_error_of([&] { compare_results({people, other}, options); });

@@ -59,10 +59,14 @@ void add_display(const Section& display, SceneBuilder& builder) {
         display.allow({}, common);
     }
     for (const Section& item : display.sections("items")) {
-        item.allow({}, position_keys(), item_keys());
-        const ItemSpec spec = builder.read_item(item, Role::distractor);
-        // A hidden item's place may be an empty cell.
-        builder.place(spec, spec.visible ? read_position(item) : PointDeg{}, item);
+        item.allow({"count"}, position_keys(), item_keys());
+        // Each instance makes its own draws.
+        for (long left = item.has("count") ? item.integer("count", {0, max_items}) : 1; left > 0;
+             --left) {
+            const ItemSpec spec = builder.read_item(item, Role::distractor);
+            // A hidden item's place may be an empty cell.
+            builder.place(spec, spec.visible ? read_position(item) : PointDeg{}, item);
+        }
     }
     Scene& scene = builder.scene();
     if (paradigm == image || display.has("image")) {

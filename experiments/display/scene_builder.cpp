@@ -22,13 +22,13 @@ Color read_color(const Section& section) {
     return *scaled;
 }
 
-Appearance read_appearance(const Section& section, bool cut_out) {
+Appearance read_appearance(const Section& section, bool is_object) {
     Appearance look;
     look.size_deg = section.number("size_deg", {0.01, 180}, look.size_deg);
     look.orientation_deg = section.number("orientation_deg", any_angle, 0);
-    if (section.has("picture") || section.has("object")) {
+    if (section.has("picture") || is_object) {
         look.shape = Shape::picture;
-        look.cut_out = section.flag("cut_out", cut_out);
+        look.cut_out = section.flag("cut_out", is_object);
         look.picture = section.has("picture") ? read_picture(section, "picture") : "";
         return look;
     }
@@ -117,12 +117,14 @@ ItemSpec SceneBuilder::read_item(const Section& section, Role standard_role) {
     const std::optional<RandomStream> stream_before =
         scope.random != nullptr ? std::optional(*scope.random) : std::nullopt;
     ItemSpec spec;
-    spec.type = spec.item.look = read_appearance(section, section.has("object"));
+    // Without a folder of objects, an item's shape stands in for its object.
+    const bool is_object = section.has("object") && (objects_.size() > 0 || !section.has("shape"));
+    spec.type = spec.item.look = read_appearance(section, is_object);
     if (scope.drawn) {
         // The same draws again, so that each choice falls as it did.
         *scope.random = *stream_before;
         scope.central = true;
-        spec.type = read_appearance(section, spec.type.cut_out);
+        spec.type = read_appearance(section, is_object);
         scope.central = false;
     }
     if (spec.type.shape == Shape::picture && spec.type.picture.empty()) {

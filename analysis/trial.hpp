@@ -56,6 +56,8 @@ struct Trial {
     /// Where this is not given, it is scored from the outcome, the gaze and the items.
     std::optional<bool> correct;
     double rt_ms = missing;
+    /// Between the nodes of a distributed observer, for the last frame that it saw.
+    double bytes_exchanged = missing;
 };
 
 /// The trial's saccades or, where only fixations were recorded, the steps between them.

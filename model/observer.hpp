@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -48,6 +49,8 @@ struct Goal {
 struct Percept {
     virtual ~Percept() = default;
     std::vector<ProtoObject> objects;
+    /// What the nodes of a distributed model told each other to arrive at it. Runs log it.
+    std::optional<std::size_t> bytes_exchanged;
 };
 
 struct TimedPercept {

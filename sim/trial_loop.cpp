@@ -67,6 +67,9 @@ Trial simulate_trial(std::shared_ptr<const Scene> scene, const BriefedObserver& 
     for (;;) {
         sight.fixate(visit);
         const Decision decision = decide(sight, visit.onset_ms, rules.time_limit_ms, random);
+        if (const auto bytes = sight.situation().seen.back().percept->bytes_exchanged) {
+            trial.bytes_exchanged = static_cast<double>(*bytes);
+        }
         const double duration_ms =
             decision.latency_ms + (std::isnan(decision.response_ms) ? 0 : decision.response_ms);
         if (visit.onset_ms + duration_ms > rules.time_limit_ms) {

@@ -9,7 +9,7 @@
 /// The catalogue of measures. docs/results.md defines each in words.
 namespace looknext {
 
-/// A trial as MeasureTable holds it: in single precision, so that a million take 112 MB.
+/// A trial as MeasureTable holds it: in single precision, so that a million take 124 MB.
 struct Record : BasicScore<float> {
     /// Against the subject's single-item trials.
     float latency_cost_ms = none;

@@ -91,11 +91,13 @@ void score_scanpath(const Trial& trial, const Items& items, const MeasureRules& 
                     TrialScore& score) {
     Items visited;
     int count = 0;
+    int off_items = 0;
     bool all_known = true;
     for (const Fixation& fixation : chosen_fixations(trial)) {
         ++count;
         all_known = all_known && is_known(fixation.position);
         const Item* item = item_at(*trial.scene, fixation.position, rules);
+        off_items += item == nullptr ? 1 : 0;
         if (item != nullptr && std::ranges::find(visited, item) == visited.end()) {
             visited.push_back(item);
         }
@@ -107,6 +109,11 @@ void score_scanpath(const Trial& trial, const Items& items, const MeasureRules& 
     const bool found = !std::isnan(score.fixations_to_target);
     if (found || (all_known && std::ranges::any_of(items, is_target))) {
         score.target_fixated = found;
+    }
+    if (all_known) {
+        score.share_fixated =
+            static_cast<double>(visited.size()) / static_cast<double>(items.size());
+        score.fixations_off_items = off_items;
     }
     if (visited.size() >= 2) {
         score.ring_step =
@@ -151,6 +158,9 @@ std::span<const ScoreColumn> score_columns() {
         {"fixations_to_target", &S::fixations_to_target},
         {"objects_to_target", &S::objects_to_target},
         {"ring_step", &S::ring_step},
+        {"share_fixated", &S::share_fixated},
+        {"fixations_off_items", &S::fixations_off_items},
+        {"bytes_exchanged", &S::bytes_exchanged},
         {"scored_items", &S::scored_items},
         {"first_item_x_deg", &S::first_item_x_deg},
         {"first_item_y_deg", &S::first_item_y_deg},
@@ -174,6 +184,7 @@ std::optional<Saccade> primary_saccade(const Trial& trial, const MeasureRules& r
 TrialScore score_trial(const Trial& trial, const MeasureRules& rules) {
     TrialScore score;
     score.rt_ms = trial.rt_ms;
+    score.bytes_exchanged = trial.bytes_exchanged;
     const Items items = scored_items(trial.scene.get());
     if (trial.scene) {
         score.scored_items = static_cast<double>(items.size());

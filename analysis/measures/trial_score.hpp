@@ -17,6 +17,7 @@ struct BasicScore {
     Number correct = none;
     Number rt_ms = none;
     Number saccades = none;
+    Number bytes_exchanged = none;
 
     // Of the primary saccade.
     Number latency_ms = none;
@@ -37,6 +38,8 @@ struct BasicScore {
     Number fixations_to_target = none;
     Number objects_to_target = none;
     Number ring_step = none;
+    Number share_fixated = none;
+    Number fixations_off_items = none;
 
     // Of the display. The places are given where it has one or two scored items.
     Number scored_items = none;

@@ -52,6 +52,7 @@ public:
             trial.correct = csv_.number(correct_) == 1;
         }
         trial.rt_ms = csv_.number(rt_);
+        trial.bytes_exchanged = csv_.number(bytes_);
         return true;
     }
 
@@ -74,6 +75,7 @@ private:
     std::size_t correct_ = csv_.column("correct");
     std::size_t correct_given_ = csv_.column("correct_given");
     std::size_t rt_ = csv_.column("rt_ms");
+    std::size_t bytes_ = csv_.column("bytes_exchanged");
     std::size_t scene_ = csv_.column("scene_id");
     std::vector<std::size_t> factors_;
     std::vector<std::size_t> scores_;

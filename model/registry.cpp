@@ -3,6 +3,8 @@
 
 #include "core/error.hpp"
 #include "model/observer.hpp"
+#include "model/observers/center_surround.hpp"
+#include "model/observers/coalition.hpp"
 #include "model/observers/random.hpp"
 #include "model/observers/timed.hpp"
 #include "model/observers/tva2011.hpp"
@@ -13,9 +15,8 @@ namespace {
 // A list, because references to its elements outlast later additions.
 std::list<ObserverKind>& registry() {
     static std::list<ObserverKind> kinds{
-        timed_observer(),
-        tva2011_observer(),
-        random_observer(),
+        timed_observer(),           tva2011_observer(), coalition_observer(),
+        center_surround_observer(), random_observer(),
     };
     return kinds;
 }

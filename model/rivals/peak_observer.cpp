@@ -1,0 +1,142 @@
+#include "model/rivals/peak_observer.hpp"
+
+#include <algorithm>
+#include <bit>
+
+#include "core/error.hpp"
+#include "core/memo.hpp"
+#include "core/random.hpp"
+
+namespace looknext::rivals {
+namespace {
+
+struct SizeGoal : Goal {
+    double size_deg = 0;
+};
+
+template <class Element>
+std::uint64_t hash_bytes(std::span<const Element> elements) {
+    return std::hash<std::string_view>{}(
+        {reinterpret_cast<const char*>(elements.data()), elements.size_bytes()});
+}
+
+// Each trial draws its frames anew, so equal frames are known by their content.
+std::uint64_t content_of(const Image& frame) {
+    thread_local std::pair<std::uint64_t, std::uint64_t> last;
+    if (last.first != frame.identity()) {
+        std::uint64_t hash = hash_bytes(frame.tile_table());
+        for (const std::uint64_t part : std::initializer_list<std::uint64_t>{
+                 hash_bytes(frame.detailed_tiles()), static_cast<std::uint64_t>(frame.width_px()),
+                 static_cast<std::uint64_t>(frame.height_px()), to_pixel(frame.background()),
+                 std::bit_cast<std::uint64_t>(frame.pixels_per_degree())}) {
+            hash = hash_combine(hash, part);
+        }
+        last = {frame.identity(), hash};
+    }
+    return last.second;
+}
+
+}  // namespace
+
+std::optional<double> apparent_size_deg(const Image& picture) {
+    const Pixel ground = to_pixel(picture.background());
+    double count = 0;
+    PointDeg sum;
+    double sum_of_squares = 0;
+    for (int tile = 0; tile < std::ssize(picture.tile_table()); ++tile) {
+        if (picture.tile_table()[tile] == ground) {
+            continue;
+        }
+        for (int i = 0; i < Image::tile_area; ++i) {
+            const int x = tile % picture.tile_columns() * Image::tile_px + i % Image::tile_px;
+            const int y = tile / picture.tile_columns() * Image::tile_px + i / Image::tile_px;
+            if (picture.at(x, y) != ground) {
+                const PointDeg point = picture.to_deg({x + 0.5, y + 0.5});
+                count += 1;
+                sum = sum + point;
+                sum_of_squares += dot(point, point);
+            }
+        }
+    }
+    if (count == 0) {
+        return std::nullopt;
+    }
+    // The mean squared radius of a disc is an eighth of its squared width, and of a pixel a sixth.
+    return std::sqrt(8 * (sum_of_squares / count - dot(sum, sum) / square(count) +
+                          1 / (6 * square(picture.pixels_per_degree()))));
+}
+
+ParameterTable peak_observer_parameters() {
+    return {
+        {"camera_px", "px", 300.0, 32, 1024,
+         "the longer side of the camera's picture; the maps have a quarter of its resolution", true,
+         true},
+        {"target_size_deg", "deg", 2.0, 0.05, 90,
+         "the expected width of an object, where the task has no pictures of targets", true},
+        {"template", "1", std::vector<double>{0, 0, 1, 1}, 0, 1,
+         "where objects are expected: left, bottom, right and top, as shares of the screen", true},
+    };
+}
+
+SpatialTemplate spatial_template(const ParameterSet& parameters) {
+    const std::vector<double>& edges = parameters.numbers("template");
+    if (edges.size() != 4 || edges[0] >= edges[2] || edges[1] >= edges[3]) {
+        throw InputError(
+            "template = {}: allowed: [left, bottom, right, top] with left < right and bottom < "
+            "top; [0, 0, 1, 0.5] is the lower half of the screen",
+            format_value(edges));
+    }
+    return {edges[0], edges[1], edges[2], edges[3]};
+}
+
+PriorityPercept percept_of(std::span<const Peak> peaks, double size_deg) {
+    PriorityPercept percept;
+    for (const Peak& peak : peaks) {
+        percept.priority_map.push_back(
+            {{peak.position, size_deg / 2, size_deg / 2}, peak.height / peaks[0].height});
+    }
+    return percept;
+}
+
+PeakObserver::PeakObserver(const ParameterSet& parameters)
+    : PriorityObserver(choice_options(parameters)),
+      camera_px_(parameters.integer("camera_px")),
+      target_size_deg_(parameters.number("target_size_deg")),
+      settings_(hash_text(parameters.perception_key())) {}
+
+std::shared_ptr<const Goal> PeakObserver::take_task(const Task& task) const {
+    auto goal = std::make_shared<SizeGoal>();
+    double weight = 0;
+    double log_sum = 0;
+    for (const Task::Target& target : task.targets) {
+        if (const std::optional<double> size_deg = apparent_size_deg(*target.picture.image)) {
+            weight += target.pertinence;
+            log_sum += target.pertinence * std::log(*size_deg);
+        } else {
+            goal->notes.push_back(fmt::format(
+                "The target {} has the colour of the background, so its size is not known.",
+                target.picture.name));
+        }
+    }
+    goal->size_deg = weight > 0 ? std::exp(log_sum / weight) : target_size_deg_;
+    return goal;
+}
+
+std::shared_ptr<const Percept> PeakObserver::perceive(const Image& frame, PointDeg /*gaze*/,
+                                                      const Goal& goal) const {
+    static const Memo<std::tuple<std::uint64_t, std::uint64_t, double>,
+                      std::shared_ptr<const Percept>>
+        known(1024);
+    const double size_deg = dynamic_cast<const SizeGoal&>(goal).size_deg;
+    return known.get({settings_, content_of(frame), size_deg}, [&] {
+        return std::make_shared<const PriorityPercept>(
+            look(frame, photograph(frame, camera_px_), size_deg));
+    });
+}
+
+std::vector<StagePicture> PeakObserver::draw_stages(const Image& frame, PointDeg /*gaze*/,
+                                                    const Goal& goal) const {
+    return draw(frame, photograph(frame, camera_px_), dynamic_cast<const SizeGoal&>(goal).size_deg);
+}
+
+}  // namespace looknext::rivals

@@ -194,13 +194,15 @@ void Importer::fit_report_plan() {
 void Importer::describe() {
     info_.simulated = context_.file_is_simulated;
     info_.seed.reset();
+    const fs::path first = fs::canonical(options_.files[0]);
+    const std::string name = !options_.name.empty()      ? options_.name
+                             : options_.files.size() > 1 ? first.parent_path().filename().string()
+                                                         : first.stem().string();
     if (!options_.name.empty() || !options_.experiment) {
-        const fs::path first = fs::canonical(options_.files[0]);
-        info_.name = !options_.name.empty()      ? options_.name
-                     : options_.files.size() > 1 ? first.parent_path().filename().string()
-                                                 : first.stem().string();
+        info_.name = name;
     }
-    info_.source = info_.simulated ? info_.name : join(formats_, ", ");
+    // Reports call simulated data by their observer, which only the name can tell here.
+    info_.source = info_.simulated ? name : join(formats_, ", ");
     if (!options_.experiment) {
         info_.experiment_json = fmt::format(R"({{"import": {}}})", json_list(options_.typed));
     }
@@ -254,7 +256,10 @@ ImportSummary Importer::write(const fs::path& out, bool force) {
 
 ImportSummary import_recordings(const ImportOptions& options, const fs::path& out, bool force) {
     // Claiming a folder with --force empties it, which must not take the user's own tables along.
-    for (const fs::path& file : options.files) {
+    std::vector<fs::path> inputs = options.files;
+    inputs.insert(inputs.end(), options.logs.begin(), options.logs.end());
+    inputs.push_back(options.item_table);
+    for (const fs::path& file : inputs) {
         if (fs::exists(out) && fs::is_regular_file(file) &&
             fs::equivalent(fs::absolute(file).parent_path(), out)) {
             throw InputError("{}: this folder holds {}; choose another for --out", out.string(),

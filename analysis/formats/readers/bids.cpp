@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "analysis/formats/readers/bids_files.hpp"
-#include "analysis/formats/readers/event_stream.hpp"
+#include "analysis/formats/readers/bids_trials.hpp"
 #include "analysis/formats/readers/fields.hpp"
 #include "analysis/formats/readers/readers.hpp"
 #include "core/text.hpp"
@@ -26,10 +26,6 @@ std::optional<double> ms_per(std::string_view unit) {
     return std::nullopt;
 }
 
-double in_whole_us(double time_ms) {
-    return std::round(time_ms * 1000) / 1000;
-}
-
 /// One eye's recording of one run.
 class BidsRun {
 public:
@@ -50,18 +46,12 @@ private:
         PointPx first{missing, missing}, last{missing, missing}, sum;
         double samples = 0;
     };
-    struct Pending {
-        RecordedTrial trial;
-        EventStream::Window window;
-    };
 
     void read_screen();
     void read_clock();
     void read_events();
     void read_samples();
     void fill_stream();
-    std::vector<Pending> read_trials();
-    Pending new_trial(std::string origin) const;
     RowReader samples() const { return RowReader(physio_, "UTF-8", sidecar_.columns()); }
     double run_time_ms(double timestamp) const {
         return in_whole_us(start_ms_ + (timestamp - first_timestamp_) * ms_per_tick_);
@@ -261,80 +251,6 @@ void BidsRun::fill_stream() {
     }
 }
 
-BidsRun::Pending BidsRun::new_trial(std::string origin) const {
-    Pending pending;
-    const std::string subject = bids_entity(physio_, "sub");
-    pending.trial.subject = subject.empty() || !context_.options.subject.empty()
-                                ? context_.subject_of(physio_)
-                                : subject;
-    pending.trial.origin = std::move(origin);
-    for (const auto& [key, name] :
-         {std::pair{"ses", "session"}, {"task", "bids_task"}, {"run", "run"}}) {
-        if (std::string value = bids_entity(physio_, key); !value.empty()) {
-            pending.trial.variables.append(name, std::move(value));
-        }
-    }
-    return pending;
-}
-
-std::vector<BidsRun::Pending> BidsRun::read_trials() {
-    const ImportOptions& options = context_.options;
-    std::vector<Pending> trials;
-    const auto file = bids_task_events(physio_);
-    if (!file) {
-        return trials;
-    }
-    context_.other_inputs.insert(*file);
-    RowReader row(*file);
-    const Field onset{row.require("onset", "the events' times"), 1000};
-    const Field duration{row.require("duration", "the events' times"), 1000};
-    const Field type{row.find("trial_type")};
-    while (row.next()) {
-        context_.read.add("task events");
-        const double time_ms = in_whole_us(onset.read(row));
-        const bool lasts = duration.read(row) > 0;
-        const auto is = [&](const std::string& marker) {
-            return after_marker(type.text(row), marker).has_value();
-        };
-        if (std::isnan(time_ms)) {
-            context_.dropped.add("task events without an onset");
-            continue;
-        }
-        if (options.trial_start.empty() ? lasts : is(options.trial_start)) {
-            if (!trials.empty() && options.trial_start.empty() &&
-                time_ms < trials.back().window.end_ms - period_ms_) {
-                throw row.error(*onset.column,
-                                "this event overlaps the one before, so they are not both "
-                                "trials; name the trial_type of trials with --trial-start");
-            }
-            if (!trials.empty()) {
-                trials.back().window.end_ms = std::min(trials.back().window.end_ms, time_ms);
-            }
-            Pending& pending =
-                trials.emplace_back(new_trial(fmt::format("{}:{}", row.file_name(), row.line())));
-            const bool ends = lasts && options.trial_end.empty();
-            pending.window = {time_ms, -infinity,
-                              ends ? in_whole_us(time_ms + duration.read(row)) : infinity,
-                              options.onset.empty() ? time_ms : missing};
-            for (std::size_t column = 0; column < row.columns().size(); ++column) {
-                if (column != onset.column && column != duration.column) {
-                    pending.trial.variables.set(row.columns()[column],
-                                                row.raw(column) == "n/a" ? "" : row.text(column));
-                }
-            }
-            pending.trial.label = pending.trial.variables.take("trial").value_or("");
-        }
-        if (!trials.empty() && is(options.onset) && std::isnan(trials.back().window.zero_ms)) {
-            trials.back().window.zero_ms = trials.back().window.onset_ms = time_ms;
-        }
-        if (!trials.empty() && is(options.trial_end)) {
-            trials.back().window.end_ms = std::min(trials.back().window.end_ms, time_ms);
-        }
-    }
-    context_.note(row.notes());
-    return trials;
-}
-
 void BidsRun::read() {
     context_.read.add("runs");
     context_.file_is_simulated = context_.file_is_simulated || sidecar_.text("Simulated") == "true";
@@ -343,17 +259,7 @@ void BidsRun::read() {
     read_events();
     read_samples();
     fill_stream();
-    std::vector<Pending> trials = read_trials();
-    if (trials.empty()) {
-        if (!(context_.options.trial_start + context_.options.onset).empty()) {
-            throw InputError("{}: no task event opens a trial; --trial-start names its trial_type",
-                             physio_.string());
-        }
-        context_.note(
-            "no task event has a duration, so each run is one trial; --trial-start names "
-            "the trial_type that opens one");
-        trials.push_back(new_trial(physio_.string()));
-    }
+    std::vector<BidsTrial> trials = bids_trials(physio_, period_ms_, context_);
     for (auto& [trial, window] : trials) {
         if (std::isnan(window.zero_ms)) {
             trial.fault = "trials without the --onset event";

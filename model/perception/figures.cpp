@@ -87,6 +87,16 @@ private:
                                 view_.to_y_px(grid_.y.at(block)[lane]));
     }
 
+    bool lies_on(int block, Pixel ground) const {
+        const int lanes = work_.grounds.only_background() ? 1 : block_lanes;
+        for (int lane = 0; lane < lanes; ++lane) {
+            if (ground_at(block, lane) != ground) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     // The patches of a block of one colour are written only where they will be read.
     void fill(int block, Pixel color) {
         const Triple rgb = channels_of(color);
@@ -121,7 +131,7 @@ private:
     void pick_out(int block) {
         const Pixel color = work_.survey.colors[block];
         if (color != mixed) {
-            if (work_.grounds.is_ground(view_.to_px(grid_.boxes[block]), color)) {
+            if (lies_on(block, color)) {
                 return;
             }
             fill(block, color);
@@ -134,7 +144,7 @@ private:
         work_.patches.resize(std::max(work_.patches.size(), grid_.layer.blocks.size()));
         kernels_.sample_patches(grid_, view_, work_.canvas, work_.survey, work_.patches.data());
         work_.connector.begin();
-        work_.survey.blocks.for_each([&](int block) { pick_out(block); });
+        work_.survey.off_ground.for_each([&](int block) { pick_out(block); });
     }
 
     ProtoObject describe_on_ground(std::span<const Piece> pieces) {

@@ -172,17 +172,27 @@ Kernels::Inherited inherit(std::span<const Window> parents, const ColorPlanes& c
     const Label* above = labels_above.at(0);
     Label first = 0;
     for (int lane = 0; lane < block_lanes; lane += width) {
-        const Colors own = load(colors, block, lane);
+        const Floats bw = hn::Load(df, colors[2].at(block) + lane);
         const Words label =
-            settings.gray ? nearest_label<true>(parents, colors_above, above, own, lane, limit)
-                          : nearest_label<false>(parents, colors_above, above, own, lane, limit);
+            settings.gray
+                ? nearest_label<true>(parents, colors_above, above, {{bw, bw, bw}}, lane, limit)
+                : nearest_label<false>(parents, colors_above, above, load(colors, block, lane),
+                                       lane, limit);
         hn::Store(label, du, labels + lane);
         first = lane == 0 ? hn::GetLane(label) : first;
         result.like_first |= lanes_of(du, label == hn::Set(du, first), lane);
-        result.orphans |= lanes_of(du, label == hn::Zero(du), lane) &
-                          lanes_of(df, own.c[2] > all(unconfident), lane);
+        result.orphans |=
+            lanes_of(du, label == hn::Zero(du), lane) & lanes_of(df, bw > all(unconfident), lane);
     }
     return result;
+}
+
+HWY_INLINE float sum_of(const float* values, LaneSet lanes) {
+    Floats sum = hn::IfThenElseZero(mask_of(lanes, 0), hn::Load(df, values));
+    for (int lane = width; lane < block_lanes; lane += width) {
+        sum += hn::IfThenElseZero(mask_of(lanes, lane), hn::Load(df, values + lane));
+    }
+    return hn::GetLane(hn::SumOfLanes(df, sum));
 }
 
 void split(const ColorPlanes& planes, const Label* labels, int block, LaneSet lanes, bool gray,
@@ -191,19 +201,11 @@ void split(const ColorPlanes& planes, const Label* labels, int block, LaneSet la
         const Label held = labels[std::countr_zero(lanes)];
         const Label label = held == ground_mark ? ground : held;
         const LaneSet same = lanes & lanes_equal(labels, held);
-        Colors sum = all(Triple{});
-        for (int lane = 0; lane < block_lanes; lane += width) {
-            const Colors color = load(planes, block, lane);
-            const auto mask = mask_of(same, lane);
-            sum.c[0] += hn::IfThenElseZero(mask, color.c[0]);
-            sum.c[1] += hn::IfThenElseZero(mask, color.c[1]);
-            sum.c[2] += hn::IfThenElseZero(mask, color.c[2]);
-        }
         Tally& tally = tallies[label];
         const auto samples = static_cast<float>(std::popcount(same));
-        tally.color[0] += gray ? samples / 2 : hn::GetLane(hn::SumOfLanes(df, sum.c[0]));
-        tally.color[1] += gray ? samples / 2 : hn::GetLane(hn::SumOfLanes(df, sum.c[1]));
-        tally.color[2] += hn::GetLane(hn::SumOfLanes(df, sum.c[2]));
+        tally.color[0] += gray ? samples / 2 : sum_of(planes[0].at(block), same);
+        tally.color[1] += gray ? samples / 2 : sum_of(planes[1].at(block), same);
+        tally.color[2] += sum_of(planes[2].at(block), same);
         tally.samples += samples;
         pieces.emplace_back() = {block, same, label};
         lanes &= ~same;

@@ -5,6 +5,7 @@ namespace looknext::perception {
 void Survey::take(const Grid& grid, const Canvas& canvas, const View& view, Pixel background,
                   Sampling sampling, const GroundMap* grounds) {
     blocks.clear(grid.layer.size());
+    off_ground.clear(grid.layer.size());
     colors.resize(grid.layer.size());
     // A patch reads cells up to one and a half of their widths away, and they are at most 4/3 as
     // wide as it is.
@@ -14,24 +15,27 @@ void Survey::take(const Grid& grid, const Canvas& canvas, const View& view, Pixe
         return canvas.uniformity().within(
             view.to_px(box).grown(std::max(least_px, px_per_step * box.step_deg)));
     };
-    const auto empty = [&](const Box& box, Pixel color) {
-        return color == background &&
-               (grounds == nullptr || grounds->is_ground(view.to_px(box), color));
+    const auto plain_ground = [&](const Box& box, Pixel color) {
+        return grounds == nullptr ? color == background
+                                  : color != mixed && grounds->is_ground(view.to_px(box), color);
     };
     for (const Sector& sector : grid.sectors) {
         const Uniformity::Answer whole = within(sector.box);
-        if (empty(sector.box, whole.color)) {
+        const bool all_ground = plain_ground(sector.box, whole.color);
+        if (all_ground && whole.color == background) {
             continue;
         }
         const bool settled = whole.color != mixed || whole.all_detail;
         for (const auto& [block, box] :
              std::span(grid.sector_blocks).subspan(sector.first, sector.count)) {
-            colors[block] = settled ? whole.color : within(box).color;
-            blocks.insert_if(block, !empty(box, colors[block]));
+            const Pixel color = colors[block] = settled ? whole.color : within(box).color;
+            off_ground.insert_if(block, !all_ground && !plain_ground(box, color));
+            blocks.insert_if(block, color != background);
         }
     }
+    blocks.insert(off_ground);
     to_sample.clear();
-    blocks.for_each([&](int block) {
+    off_ground.for_each([&](int block) {
         if (colors[block] == mixed) {
             to_sample.push_back(block);
         }

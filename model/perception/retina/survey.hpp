@@ -50,6 +50,8 @@ struct Survey {
               Sampling sampling, const GroundMap* grounds = nullptr);
 
     BlockSet blocks;
+    /// Those of them that may see anything but the ground that they lie on.
+    BlockSet off_ground;
     /// For those in `blocks`: the one colour that all its samples see, or `mixed`.
     std::vector<Pixel> colors;
     /// Those that are `mixed` so far, rising. Sampling may yet find them to be of one colour.

@@ -236,7 +236,7 @@ void Pyramid::label_layer(int n, Labeling& labeling) {
         labeling.tallies.assign(labels_ + 1, {});
     }
     const auto fetch = [&](int block) {
-        for (const Plane<float>& plane : level.colors) {
+        for (const Plane<float>& plane : std::span(level.colors).last(settings_.gray ? 1 : 3)) {
             prefetch(plane.at(block));
         }
         prefetch(level.labels.at(block));

@@ -52,6 +52,7 @@ private:
     template <class Settle>
     void settle_stretches(const Layer& layer, const Settle& settle);
     void filter(int n);
+    void propagate_labels(Labeling& labeling);
     bool settle_labels(int n, const Stretch& stretch);
     void inherit(int n, int block);
     void label_layer(int n, Labeling& labeling);

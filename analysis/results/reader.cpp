@@ -162,7 +162,7 @@ private:
         return read;
     }
     std::string_view between(std::string_view opening, std::size_t end) const {
-        const std::string_view head = std::string_view(line_).substr(0, end);
+        const std::string_view head{line_.data(), std::min(end, line_.size())};
         const std::size_t start = head.find(opening);
         return start == std::string_view::npos ? "" : head.substr(start + opening.size());
     }

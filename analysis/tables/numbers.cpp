@@ -35,7 +35,7 @@ bool has_one_group(std::string_view text, char mark) {
 }
 
 std::optional<std::string> with_decimal_mark(std::string text, char decimal) {
-    const std::string_view whole = std::string_view(text).substr(0, text.find(decimal));
+    const std::string_view whole = std::string_view{text}.substr(0, text.find(decimal));
     for (const char mark : {decimal == '.' ? ',' : '.', ' ', '\''}) {
         if (is_grouped(whole, mark)) {
             const auto end = text.begin() + std::ssize(whole);

@@ -130,13 +130,13 @@ std::optional<std::string_view> TextInput::next_line() {
     }
     ++line_;
     const std::size_t start = std::exchange(position_, end + 1);
-    return std::string_view(text_).substr(start, end - start);
+    return std::string_view{text_}.substr(start, end - start);
 }
 
 std::string_view TextInput::peek(std::size_t bytes) {
     while (text_.size() - position_ < bytes && refill()) {
     }
-    return std::string_view(text_).substr(position_, bytes);
+    return std::string_view{text_}.substr(position_, bytes);
 }
 
 std::string excerpt(std::string_view text) {

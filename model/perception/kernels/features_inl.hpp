@@ -64,7 +64,7 @@ HWY_INLINE Floats unmix(const Colors& rgb, const Colors& ground, Floats per_typi
     return covered;
 }
 
-Moments moments(const Members& members) {
+inline Moments moments(const Members& members) {
     using Sum = Moments::Sum;
     const Grid& grid = *members.grid;
     const Piece& middle = members.pieces[members.pieces.size() / 2];
@@ -140,7 +140,7 @@ HWY_INLINE void add_either(Mask to_first, Floats weight, Floats& first, Floats& 
     second += hn::IfThenZeroElse(to_first, weight);
 }
 
-Densities densities(const Members& members, PointDeg center, const Triple& inverse) {
+inline Densities densities(const Members& members, PointDeg center, const Triple& inverse) {
     const Floats slope = all(0.41421356F);  // of the sectors' borders, tan 22.5 degrees
     const Floats center_x = all(static_cast<float>(center.x));
     const Floats center_y = all(static_cast<float>(center.y));

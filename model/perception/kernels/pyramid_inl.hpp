@@ -121,11 +121,9 @@ HWY_INLINE void filter_batch(const Wiring::Level& level, std::span<const int> bl
     }
 }
 
-std::array<LaneSet, Kernels::filter_batch> filter(const Wiring::Level& level,
-                                                  std::span<const int> blocks,
-                                                  const ColorPlanes& below,
-                                                  const FilterSettings& settings,
-                                                  Lanes<float>* scratch, ColorPlanes& colors) {
+inline std::array<LaneSet, Kernels::filter_batch> filter(
+    const Wiring::Level& level, std::span<const int> blocks, const ColorPlanes& below,
+    const FilterSettings& settings, Lanes<float>* scratch, ColorPlanes& colors) {
     std::array<LaneSet, Kernels::filter_batch> background{};
     auto* taps = reinterpret_cast<float*>(scratch);
     if (settings.gray) {
@@ -164,9 +162,9 @@ HWY_INLINE Words nearest_label(std::span<const Window> parents, const ColorPlane
     return label;
 }
 
-Kernels::Inherited inherit(std::span<const Window> parents, const ColorPlanes& colors_above,
-                           const Plane<Label>& labels_above, const ColorPlanes& colors, int block,
-                           const FilterSettings& settings, Label* labels) {
+inline Kernels::Inherited inherit(std::span<const Window> parents, const ColorPlanes& colors_above,
+                                  const Plane<Label>& labels_above, const ColorPlanes& colors,
+                                  int block, const FilterSettings& settings, Label* labels) {
     Kernels::Inherited result;
     const Floats limit = all(settings.d_max1_squared);
     const Label* above = labels_above.at(0);
@@ -195,8 +193,8 @@ HWY_INLINE float sum_of(const float* values, LaneSet lanes) {
     return hn::GetLane(hn::SumOfLanes(df, sum));
 }
 
-void split(const ColorPlanes& planes, const Label* labels, int block, LaneSet lanes, bool gray,
-           Label ground, Tally* tallies, std::vector<Piece>& pieces) {
+inline void split(const ColorPlanes& planes, const Label* labels, int block, LaneSet lanes,
+                  bool gray, Label ground, Tally* tallies, std::vector<Piece>& pieces) {
     for (lanes &= ~lanes_equal(labels, 0); lanes != 0;) {
         const Label held = labels[std::countr_zero(lanes)];
         const Label label = held == ground_mark ? ground : held;
@@ -256,8 +254,8 @@ HWY_INLINE int list_labels(std::span<const Window> inputs, const Label* labels, 
     return rows;
 }
 
-void overlaps(std::span<const Window> inputs, const Plane<Label>& labels, Lanes<Label>* scratch,
-              OverlapCounter& counter) {
+inline void overlaps(std::span<const Window> inputs, const Plane<Label>& labels,
+                     Lanes<Label>* scratch, OverlapCounter& counter) {
     Lanes<Label>* lists = nullptr;
     const int rows = list_labels(inputs, labels.at(0), scratch, lists);
     for (int second = 1; second < rows; ++second) {

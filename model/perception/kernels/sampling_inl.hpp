@@ -25,7 +25,7 @@ HWY_INLINE Colors opponent(const Colors& rgb) {
              rounded((r + g + b) * all(1.0F / 3))}};
 }
 
-Triple opponent_of(Pixel pixel) {
+inline Triple opponent_of(Pixel pixel) {
     const Colors color = opponent(channels(hn::Set(di, static_cast<std::int32_t>(pixel))));
     return {hn::GetLane(color.c[0]), hn::GetLane(color.c[1]), hn::GetLane(color.c[2])};
 }
@@ -51,7 +51,7 @@ HWY_INLINE Ints index_of(const Raster& raster, Floats x, Floats y) {
 
 // Pixels are fetched for so many blocks at a time, by plain loads in a loop of their own. Many
 // cache misses are then under way at once, which gather instructions do not allow.
-constexpr std::size_t batch_blocks = 16;
+inline constexpr std::size_t batch_blocks = 16;
 
 HWY_INLINE std::span<const int> batch_from(const Survey& survey, std::size_t first) {
     return std::span(survey.to_sample)
@@ -79,8 +79,8 @@ HWY_INLINE bool all_equal(const std::array<Lanes<std::int32_t>, Count>& pixels) 
     return hn::AllTrue(di, differences == hn::Zero(di));
 }
 
-void sample_nearest(const Grid& grid, const View& view, const Raster& raster, Survey& survey,
-                    ColorPlanes& colors) {
+inline void sample_nearest(const Grid& grid, const View& view, const Raster& raster, Survey& survey,
+                           ColorPlanes& colors) {
     std::array<std::array<Lanes<std::int32_t>, 1>, batch_blocks> pixels;
     const Pixel* const cells = raster.pixels.data();
     for (std::size_t first = 0; first < survey.to_sample.size(); first += batch_blocks) {
@@ -184,8 +184,8 @@ HWY_INLINE void average(const Corners& corners, Patches& patches) {
     }
 }
 
-void sample_patches(const Grid& grid, const View& view, const Canvas& canvas, Survey& survey,
-                    Patches* patches) {
+inline void sample_patches(const Grid& grid, const View& view, const Canvas& canvas, Survey& survey,
+                           Patches* patches) {
     std::array<Corners, batch_blocks> corners;
     std::array<Lanes<std::int32_t>, batch_blocks> indices;
     for (std::size_t first = 0; first < survey.to_sample.size(); first += batch_blocks) {
@@ -207,13 +207,13 @@ void sample_patches(const Grid& grid, const View& view, const Canvas& canvas, Su
     }
 }
 
-void convert(const Patches& patches, int block, ColorPlanes& colors) {
+inline void convert(const Patches& patches, int block, ColorPlanes& colors) {
     for (int lane = 0; lane < block_lanes; lane += width) {
         store(opponent(load(patches, lane)), colors, block, lane);
     }
 }
 
-LaneSet standing_out(const Patches& patches, const Triple& ground_rgb, float threshold) {
+inline LaneSet standing_out(const Patches& patches, const Triple& ground_rgb, float threshold) {
     LaneSet lanes = 0;
     for (int lane = 0; lane < block_lanes; lane += width) {
         const Floats contrast =

@@ -2,10 +2,10 @@
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr hn::CappedTag<float, block_lanes> df;
-constexpr hn::CappedTag<std::int32_t, block_lanes> di;
-constexpr hn::CappedTag<std::uint32_t, block_lanes> du;
-constexpr int width = static_cast<int>(hn::MaxLanes(df));
+inline constexpr hn::CappedTag<float, block_lanes> df;
+inline constexpr hn::CappedTag<std::int32_t, block_lanes> di;
+inline constexpr hn::CappedTag<std::uint32_t, block_lanes> du;
+inline constexpr int width = static_cast<int>(hn::MaxLanes(df));
 
 using Floats = hn::Vec<decltype(df)>;
 using Ints = hn::Vec<decltype(di)>;

@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "analysis/results/csv.hpp"
+#include "analysis/results/folder.hpp"
 #include "analysis/results/run_json.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -186,11 +187,16 @@ RunInfo read_run_info(const fs::path& folder) {
                          folder.string());
     }
     if (!fs::exists(file)) {
-        throw InputError("{}: {}", folder.string(),
-                         fs::exists(folder / "scenes.jsonl")
-                             ? "these results are unfinished (there is no run.json)"
-                             : "not a results folder (there is no run.json); `looknext import` "
-                               "makes one from people's data");
+        throw InputError(
+            "{}: {}", folder.string(),
+            fs::exists(folder / shard_file)
+                ? "this is a shard; `looknext merge` joins shards into results"
+            : fs::exists(folder / unfinished_file)
+                ? "these results are unfinished; their command with --resume continues them"
+            : fs::exists(folder / "scenes.jsonl")
+                ? "these results are unfinished (there is no run.json)"
+                : "not a results folder (there is no run.json); `looknext import` "
+                  "makes one from people's data");
     }
     const std::string json = read_file(file, 256 << 20);
     try {

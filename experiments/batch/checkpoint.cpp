@@ -17,7 +17,7 @@ using Json = nlohmann::json;
 
 void list_changes(const std::string& key, const Json& was, const Json& is,
                   std::vector<std::string>& changes) {
-    if (was == is || key == "notes") {
+    if (was == is || key == "notes" || key == "experiment.seed") {
         return;
     }
     if (was.is_object() && is.is_object()) {
@@ -33,7 +33,8 @@ void list_changes(const std::string& key, const Json& was, const Json& is,
                                       : is.is_null() ? "is no longer used"
                                                      : "has changed"));
     } else if (key == "arithmetic") {
-        changes.emplace_back("the arithmetic differs, because the processor or the C library is of another kind "
+        changes.emplace_back(
+            "the arithmetic differs, because the processor or the C library is of another kind "
             "(see \"Mixed processors\" in batches.md)");
     } else if (was.is_structured() || is.is_structured()) {
         changes.push_back(key + " has changed");

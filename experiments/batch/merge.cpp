@@ -46,7 +46,7 @@ Checkpoint read_shard(const fs::path& folder) {
     }
     for (const auto& [name, hash] : checkpoint.file_hashes) {
         if (file_sha256(folder / name) != hash) {
-            throw InputError("{}: changed or cut short since the shard was run",
+            throw InputError("{}: changed or cut short; remove the shard's folder and run it again",
                              (folder / name).string());
         }
     }

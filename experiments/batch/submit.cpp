@@ -32,6 +32,12 @@ std::string output_of(const Words& words) {
     return std::string(trim(result.output));
 }
 
+// One spelling for each folder, without a closing slash.
+fs::path resolved(const fs::path& folder) {
+    const fs::path path = fs::weakly_canonical(fs::absolute(folder));
+    return path.has_filename() ? path : path.parent_path();
+}
+
 fs::path work_folder(const fs::path& out) {
     return out.string() + ".shards";
 }
@@ -59,8 +65,7 @@ class Submission {
 public:
     Submission(const SubmitRequest& request, const PreparedRun& run)
         : request_(request),
-          out_(fs::weakly_canonical(fs::absolute(chosen_folder(request, run.info().name)) / "")
-                   .parent_path()),
+          out_(resolved(chosen_folder(request, run.info().name))),
           work_(work_folder(out_)),
           // Jobs are found again by their names, which must be this folder's alone.
           job_name_(fmt::format("looknext-{}", sha256(out_.string()).substr(0, 10))),

@@ -1,0 +1,118 @@
+#include <boost/test/unit_test.hpp>
+
+#include "core/files.hpp"
+#include "experiments/power/resampling.hpp"
+#include "tests/support/command.hpp"
+
+using namespace looknext;
+using namespace looknext::test;
+
+namespace {
+
+// Normal scores with an SD of 1: one sample about `effect`, or two samples that far apart.
+ScorePool normal_pool(std::uint64_t seed, std::size_t size, double effect, bool between) {
+    RandomStream random(seed, 0, 0, "pool");
+    ScorePool pool{.weights = between ? std::vector<double>{1, -1} : std::vector<double>{1}};
+    for (std::size_t sample = 0; sample < pool.weights.size(); ++sample) {
+        pool.groups.emplace_back();
+        for (std::size_t i = 0; i < size; ++i) {
+            pool.groups.back().push_back({random.normal() + (sample == 0 ? effect : 0), sample});
+        }
+    }
+    return pool;
+}
+
+PowerRequest request_for(const std::string& measure, const std::string& factor) {
+    return {.experiment = "time-pressure",
+            .measure = measure,
+            .factor = factor,
+            .subjects = {4, 8},
+            .repeats = {1, 4}};
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(power_test)
+
+// The true powers are those of the noncentral t distribution: 0.5645 for one sample of 20 with
+// d = 0.5, and 0.5620 for two samples of 10 with d = 1, from which Welch's test loses about 0.005.
+BOOST_AUTO_TEST_CASE(small_pools_give_the_true_power_on_average_and_intervals_that_hold_it) {
+    struct Case {
+        double effect;
+        bool between;
+        std::size_t subjects;
+        double truth;
+        double tolerance;
+    };
+    for (const Case& known : {Case{0, false, 20, 0.05, 0.01}, Case{0.5, false, 20, 0.5645, 0.025},
+                              Case{1, true, 10, 0.557, 0.025}}) {
+        constexpr int pools = 30;
+        double mean = 0;
+        int held = 0;
+        for (std::uint64_t seed = 0; seed < pools; ++seed) {
+            const Share power =
+                power_of(normal_pool(seed, 60 * known.subjects, known.effect, known.between),
+                         known.subjects, 0.05, {seed, 0, 0, "test"});
+            mean += power.value / pools;
+            held += power.interval.low < known.truth && known.truth < power.interval.high ? 1 : 0;
+        }
+        BOOST_CHECK_SMALL(mean - known.truth, known.tolerance);
+        BOOST_CHECK_GE(held, 25);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_null_contrast_gives_five_percent_within_and_between_subjects) {
+    // Left and right are mirror images, and the two groups differ in nothing that sets latency.
+    PowerRequest between = request_for("latency_ms", "group");
+    between.settings = {"observer.task_midpoint_ms=200"};
+    for (const PowerRequest& request : {request_for("latency_ms", "target_angle_deg"), between}) {
+        const PowerResult result = estimate_power(request);
+        BOOST_CHECK_EQUAL(result.between_subjects, request.factor == "group");
+        for (const PowerPoint& point : result.points) {
+            BOOST_CHECK_SMALL(point.power.value - 0.05, 0.02);
+        }
+    }
+}
+
+BOOST_AUTO_TEST_CASE(power_grows_with_subjects_and_trials) {
+    PowerRequest request = request_for("p_target", "rate");
+    request.trend = true;
+    request.repeats = {2, 12};
+    request.where = {{"group", "patients"}};
+    request.experiments = 40;
+    const PowerResult result = estimate_power(request);
+    BOOST_CHECK(!result.between_subjects);
+    BOOST_CHECK_LT(result.effect_interval.high, 0);
+    BOOST_CHECK_EQUAL(result.points.at(0).trials, 8);
+    BOOST_CHECK_LT(result.points[1].power.value, result.points[3].power.value);
+    BOOST_CHECK_LT(result.points[2].power.value, result.points[3].power.value);
+
+    // Over the levels 4 and 6, the slope is half the contrast.
+    request.trend = false;
+    BOOST_CHECK_CLOSE(estimate_power(request).effect, 2 * result.effect, 1e-6);
+
+    const ScratchFolder scratch;
+    BOOST_CHECK(contains(write_power_report(result, scratch.path()), "resembles people"));
+    BOOST_CHECK(contains(read_file(scratch / "report.html"), "resembles people"));
+    BOOST_CHECK(contains(read_file(scratch / "power.csv"), "\n8,12,48,0."));
+}
+
+BOOST_AUTO_TEST_CASE(a_test_that_cannot_be_made_is_refused_with_its_cause) {
+    const auto refusal = [](const PowerRequest& request) {
+        return input_error_of([&] { estimate_power(request); });
+    };
+    BOOST_CHECK(contains(refusal(request_for("latency", "pace")), "latency_ms"));
+    BOOST_CHECK(contains(refusal(request_for("latency_ms", "pase")), "did you mean 'pace'"));
+    BOOST_CHECK(
+        contains(refusal(request_for("rt_slope_ms_per_item", "pace")), "no subject has a value"));
+    PowerRequest request = request_for("latency_ms", "pace");
+    request.levels = {"relaxed", "hurry"};
+    BOOST_CHECK(contains(refusal(request), "no such level"));
+    request.levels = {"relaxed", "Relaxed"};
+    BOOST_CHECK(contains(refusal(request), "levels that differ"));
+    request.levels = {};
+    request.trend = true;
+    BOOST_CHECK(contains(refusal(request), "a trend needs numbers"));
+}
+
+BOOST_AUTO_TEST_SUITE_END()

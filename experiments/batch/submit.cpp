@@ -71,6 +71,11 @@ public:
           job_name_(fmt::format("looknext-{}", sha256(out_.string()).substr(0, 10))),
           record_(first_checkpoint(run.info(), {0, run.lab().plan().size()}, {})),
           afresh_(!fs::exists(record_file()) || (request.reuse.force && !request.reuse.resume)) {
+        if (out_.string().find('\\') != std::string::npos) {
+            throw InputError(
+                "{}: Slurm cannot write logs to a path with a backslash; choose another --out",
+                out_.string());
+        }
         const Checkpoint earlier = afresh_ ? Checkpoint() : read_checkpoint(record_file());
         const Shard usual{0, std::min(run.lab().plan().subjects, most_default_shards)};
         record_.shard = {0, request.shards.value_or(earlier.shard.value_or(usual).count)};
@@ -211,13 +216,16 @@ private:
         return script({"merge", work_, "--out", out_, "--force"}, "");
     }
 
-    // The log's name is a pattern to Slurm, so the user's path stays out of it. Where an option is
-    // given twice the later one holds, so the site's options come first.
+    // To Slurm the whole path is a pattern, in which %% stands for a percent sign.
+    std::string log_option(std::string_view name) const {
+        return fmt::format("--output={}/logs/{}", join(split(work_.string(), '%'), "%%"), name);
+    }
+
+    // Where an option is given twice the later one holds, so the site's options come first.
     Words sbatch(const Words& own, std::string_view script_name) const {
         Words words{"sbatch"};
         words.insert(words.end(), request_.site_options.begin(), request_.site_options.end());
-        words.insert(words.end(),
-                     {"--parsable", "--chdir=" + work_.string(), "--open-mode=append"});
+        words.insert(words.end(), {"--parsable", "--open-mode=append"});
         words.insert(words.end(), own.begin(), own.end());
         words.push_back(work_ / script_name);
         return words;
@@ -225,13 +233,13 @@ private:
 
     Words array_command(const std::vector<std::size_t>& left) const {
         const std::string limit = request_.at_once > 0 ? fmt::format("%{}", request_.at_once) : "";
-        return sbatch({"--job-name=" + job_name_, "--output=logs/shard-%a.log",
+        return sbatch({"--job-name=" + job_name_, log_option("shard-%a.log"),
                        "--array=" + format_ranges(left) + limit},
                       "shard.sh");
     }
 
     Words merge_command(const std::string& array) const {
-        Words own{"--job-name=" + merge_name(), "--output=logs/merge.log"};
+        Words own{"--job-name=" + merge_name(), log_option("merge.log")};
         if (!array.empty()) {
             own.insert(own.end(), {"--dependency=afterok:" + array, "--kill-on-invalid-dep=yes"});
         }

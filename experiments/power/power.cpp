@@ -234,10 +234,17 @@ PowerResult estimate_power(PowerRequest request) {
         }
         const std::size_t repeats = request.repeats[r];
         for (const std::size_t subjects : request.subjects) {
+            Share power = power_of(scores, subjects, request.alpha,
+                                   {*lab.info().seed, subjects, repeats, "power"});
+            // Where no experiment failed the parts cannot disagree, but power is at least that of
+            // fewer subjects.
+            if (power.value == 1 && subjects != request.subjects.front()) {
+                power.interval.low =
+                    std::max(power.interval.low, result.points.back().power.interval.low);
+            }
             result.points.push_back({subjects, repeats,
                                      pool.trials_per_subject * repeats / request.repeats.back(),
-                                     power_of(scores, subjects, request.alpha,
-                                              {*lab.info().seed, subjects, repeats, "power"})});
+                                     power});
         }
     }
     return result;

@@ -1,6 +1,7 @@
 #include "model/rivals/close_up.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include <opencv2/imgproc.hpp>
 
@@ -17,7 +18,7 @@ constexpr double most_samples_across = 64;
 constexpr int border_spreads = 3;
 constexpr int least_difference = 10;
 
-int median(std::vector<int> values) {
+std::uint8_t median(std::vector<std::uint8_t> values) {
     const auto middle = values.begin() + std::ssize(values) / 2;
     std::ranges::nth_element(values, middle);
     return *middle;
@@ -26,25 +27,22 @@ int median(std::vector<int> values) {
 cv::Mat1b off_ground(const CloseUp& view) {
     const int side = view.side;
     const auto border_median = [&](const auto& value_of) {
-        std::vector<int> values;
+        std::vector<std::uint8_t> values;
         for (int i = 0; i < side; ++i) {
             for (const int place : {i, i * side, i * side + side - 1, (side - 1) * side + i}) {
-                values.push_back(value_of(to_color(view.samples[place])));
+                values.push_back(std::invoke(value_of, to_color(view.samples[place])));
             }
         }
         return median(std::move(values));
     };
-    const int red = border_median([](Color sample) { return sample.r; });
-    const int green = border_median([](Color sample) { return sample.g; });
-    const int blue = border_median([](Color sample) { return sample.b; });
+    const Color ground{border_median(&Color::r), border_median(&Color::g),
+                       border_median(&Color::b)};
     const auto difference = [&](Color sample) {
-        return std::max(
-            {std::abs(sample.r - red), std::abs(sample.g - green), std::abs(sample.b - blue)});
+        return static_cast<std::uint8_t>(color_difference(sample, ground));
     };
     cv::Mat1b differences(side, side);
-    std::ranges::transform(view.samples, differences[0], [&](Pixel sample) {
-        return static_cast<std::uint8_t>(difference(to_color(sample)));
-    });
+    std::ranges::transform(view.samples, differences[0],
+                           [&](Pixel sample) { return difference(to_color(sample)); });
     cv::Mat1b different;
     cv::threshold(differences, different, 0, 1, cv::THRESH_OTSU);
     different &=

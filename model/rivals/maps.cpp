@@ -1,7 +1,6 @@
 #include "model/rivals/maps.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include <opencv2/imgproc.hpp>
 
@@ -109,6 +108,10 @@ std::vector<Plane> standardized(std::vector<Plane> planes) {
 }
 
 }  // namespace
+
+int color_difference(Color a, Color b) {
+    return std::max({std::abs(a.r - b.r), std::abs(a.g - b.g), std::abs(a.b - b.b)});
+}
 
 int area_of(const Mask& mask) {
     return cv::countNonZero(mask);

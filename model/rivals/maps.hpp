@@ -18,6 +18,9 @@ using Plane = std::vector<float>;
 /// 0 or 1 for each cell.
 using Mask = std::vector<std::uint8_t>;
 
+/// The greatest difference in red, green or blue.
+int color_difference(Color a, Color b);
+
 int area_of(const Mask& mask);
 int shared_area(const Mask& a, const Mask& b);
 

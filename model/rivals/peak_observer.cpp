@@ -40,7 +40,7 @@ std::uint64_t content_of(const Image& frame) {
 
 std::optional<double> apparent_size_deg(const Image& picture) {
     const Pixel ground = to_pixel(picture.background());
-    double count = 0;
+    double mass = 0;
     PointDeg sum;
     double sum_of_squares = 0;
     for (int tile = 0; tile < std::ssize(picture.tile_table()); ++tile) {
@@ -50,19 +50,18 @@ std::optional<double> apparent_size_deg(const Image& picture) {
         for (int i = 0; i < Image::tile_area; ++i) {
             const int x = tile % picture.tile_columns() * Image::tile_px + i % Image::tile_px;
             const int y = tile / picture.tile_columns() * Image::tile_px + i / Image::tile_px;
-            if (picture.at(x, y) != ground) {
-                const PointDeg point = picture.to_deg({x + 0.5, y + 0.5});
-                count += 1;
-                sum = sum + point;
-                sum_of_squares += dot(point, point);
-            }
+            const int contrast = color_difference(to_color(picture.at(x, y)), picture.background());
+            const PointDeg point = picture.to_deg({x + 0.5, y + 0.5});
+            mass += contrast;
+            sum = sum + contrast * point;
+            sum_of_squares += contrast * dot(point, point);
         }
     }
-    if (count == 0) {
+    if (mass == 0) {
         return std::nullopt;
     }
     // The mean squared radius of a disc is an eighth of its squared width, and of a pixel a sixth.
-    return std::sqrt(8 * (sum_of_squares / count - dot(sum, sum) / square(count) +
+    return std::sqrt(8 * (sum_of_squares / mass - dot(sum, sum) / square(mass) +
                           1 / (6 * square(picture.pixels_per_degree()))));
 }
 

@@ -8,6 +8,7 @@
 namespace looknext::rivals {
 
 /// The width of the disc whose pixels are as spread out as the object's, if there is any object.
+/// Pixels count by their contrast, so a Gaussian's faint tail adds little.
 std::optional<double> apparent_size_deg(const Image& picture);
 
 /// The rows that both observers of the paper have.

@@ -402,6 +402,10 @@ BOOST_AUTO_TEST_CASE(both_find_a_disc_on_any_screen_and_nothing_on_a_blank_one) 
 BOOST_AUTO_TEST_CASE(the_expected_size_comes_from_the_targets_picture) {
     const auto target = std::make_shared<const Image>(painted(disc({}, 4)));
     BOOST_TEST(apparent_size_deg(*target).value() == 4.0, tt::tolerance(0.01));
+    const Image blob = painted([](PointDeg point) {
+        return static_cast<Pixel>(std::lround(255 * std::exp(-dot(point, point) / 2)));
+    });
+    BOOST_TEST(apparent_size_deg(blob).value() == 4.0, tt::tolerance(0.01));
     const Image frame = painted(disc({5, 3}, 4));
     const Task task{{{{"disc", target}}}};
     BOOST_TEST(seen_by("coalition", frame, task)->priority_map.at(0).area.major_deg == 2.0,

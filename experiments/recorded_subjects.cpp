@@ -1,6 +1,7 @@
 #include "experiments/recorded_subjects.hpp"
 
 #include "analysis/results/reader.hpp"
+#include "experiments/design/cells.hpp"
 #include "experiments/display/display.hpp"
 #include "experiments/subjects/briefings.hpp"
 #include "stimuli/scene_json.hpp"
@@ -56,8 +57,9 @@ public:
           briefings_(item_types_of(experiment_), objects_) {}
 
     BriefedObserver of(const Trial& trial) const {
-        const auto subject =
-            subjects_.of(trial.subject, row_variables(info_.factors, trial.factors, source_));
+        const auto subject = subjects_.of(
+            trial.subject,
+            with_row_of(row_variables(info_.factors, trial.factors, source_), experiment_.root));
         if (info_.seed) {
             return briefings_.brief(*subject, *trial.scene);
         }

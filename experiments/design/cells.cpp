@@ -98,4 +98,26 @@ Cells read_cells(const Section& root) {
     return result;
 }
 
+Variables with_row_of(Variables factors, const Node& root) {
+    const Node* conditions = root.find("conditions");
+    const auto* rows = conditions != nullptr ? conditions->as<Node::List>() : nullptr;
+    if (rows == nullptr || rows->empty()) {
+        return factors;
+    }
+    const auto agreement = [&](const Node& row) {
+        return std::ranges::count_if(factors, [&](const Node::Entry& factor) {
+            const Node* own = row.find(factor.key);
+            return (own != nullptr ? own->text() : "") == factor.node.text();
+        });
+    };
+    if (const auto* row = std::ranges::max_element(*rows, {}, agreement)->as<Node::Table>()) {
+        for (const Node::Entry& entry : *row) {
+            if (std::ranges::count(factors, entry.key, &Node::Entry::key) == 0) {
+                factors.push_back(entry);
+            }
+        }
+    }
+    return factors;
+}
+
 }  // namespace looknext

@@ -23,4 +23,9 @@ Cells read_cells(const Section& root);
 /// Refuses a name that the results tables use, or that `taken` has already.
 void check_factor_name(const Node::Entry& factor, const Variables& taken);
 
+/// A stored trial's factors, and the lists and tables that its row of inline conditions holds,
+/// which the results have no column for. Its row is the one that agrees with it on the most
+/// factors.
+Variables with_row_of(Variables factors, const Node& root);
+
 }  // namespace looknext

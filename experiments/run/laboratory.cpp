@@ -6,6 +6,7 @@
 #include "core/files.hpp"
 #include "core/progress.hpp"
 #include "core/text.hpp"
+#include "experiments/design/cells.hpp"
 #include "experiments/run/in_order.hpp"
 #include "experiments/run/sections.hpp"
 #include "stimuli/scene_json.hpp"
@@ -144,8 +145,8 @@ void Laboratory::brief_observers() {
 }
 
 BriefedObserver Laboratory::subject_of(const Trial& trial) const {
-    const Variables variables =
-        row_variables(info_.factors, trial.factors, experiment_.root.source);
+    const Variables variables = with_row_of(
+        row_variables(info_.factors, trial.factors, experiment_.root.source), experiment_.root);
     return briefings_->brief(*subjects_.of(trial.subject, variables), *trial.scene);
 }
 

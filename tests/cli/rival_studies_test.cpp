@@ -48,6 +48,11 @@ BOOST_AUTO_TEST_CASE(table_top_counts_hits_false_alarms_and_bytes) {
         BOOST_TEST((trial.scene->items[0].position != trial.scene->items[1].position));
         BOOST_TEST(trial.bytes_exchanged > 0);
     });
+    // A replay needs the template, a list that has no column in trials.csv.
+    const ProcessResult replay =
+        test::run_looknext({"video", out.string(), "--subject", "1", "--trial", "1", "--view",
+                            "regions", "--size", "320x240", "--out", (scratch / "a.mp4").string()});
+    BOOST_TEST(replay.status == 0, replay.errors);
 }
 
 BOOST_AUTO_TEST_CASE(table_top_takes_its_objects_from_a_folder_on_any_number_of_threads) {

@@ -77,14 +77,14 @@ private:
     }
 
     // A subject looks at least once before giving up, and then does so with the chance
-    // 1 / (1 + (promise / give_up_evidence)^3).
+    // 1 / (1 + (promise / give_up_evidence)^5).
     void answer(const timed::PriorityMap& map, bool first_fixation, NextSaccade& next) const {
         double p_quit = 0;
         if (map.promise >= 0 && !first_fixation) {
             p_quit =
                 map.candidates.empty()
                     ? 1
-                    : 1 / (1 + std::pow(map.promise / (options_.give_up_evidence + 1e-300), 3));
+                    : 1 / (1 + std::pow(map.promise / (options_.give_up_evidence + 1e-300), 5));
         }
         const double p_absent = (1 - map.p_recognized) * p_quit;
         next.p_found = std::lerp(map.p_recognized, p_absent, options_.answer_lapse);

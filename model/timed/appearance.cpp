@@ -7,9 +7,9 @@ namespace looknext::timed {
 namespace {
 
 // How much two views of one object differ, along each dimension.
-constexpr PerDimension noise{0.02F, 0.02F, 0.15F, 0.08F, 0.04F, 0.08F, 0.12F, 0.02F, 0.04F};
+constexpr PerDimension noise{0.02F, 0.02F, 0.15F, 0.08F, 0.04F, 0.08F, 0.12F, 0.02F, 0.04F, 0.025F};
 // A difference that makes an object stand out from its neighbours. Shape alone does not.
-constexpr PerDimension striking{0.04F, 0.15F, 1.0F, 1e3F, 0.5F, 0.6F, 1e3F, 0.15F, 1e3F};
+constexpr PerDimension striking{0.04F, 0.15F, 1.0F, 1e3F, 0.5F, 0.6F, 1e3F, 0.15F, 1e3F, 1e3F};
 
 float distance(std::span<const float> a, std::span<const float> b) {
     float sum = 0;
@@ -39,6 +39,10 @@ float dissimilarity(const ProtoObject& a, const ProtoObject& b) {
 
 }  // namespace
 
+float beyond_noise(dimension::Index along, float distance) {
+    return std::sqrt(distance * distance + noise[along] * noise[along]) - noise[along];
+}
+
 PerDimension differences(const ProtoObject& a, const ProtoObject& b) {
     const auto along = [&](int first, int count) {
         return distance(std::span(a.features).subspan(first, count),
@@ -56,7 +60,7 @@ PerDimension differences(const ProtoObject& a, const ProtoObject& b) {
     apart[dimension::texture] = a.texture - b.texture;
     apart[dimension::contour] = distance(a.contour, b.contour);
     for (int d = 0; d < dimension::count; ++d) {
-        apart[d] = std::sqrt(apart[d] * apart[d] + noise[d] * noise[d]) - noise[d];
+        apart[d] = beyond_noise(static_cast<dimension::Index>(d), apart[d]);
     }
     return apart;
 }

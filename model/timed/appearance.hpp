@@ -20,6 +20,7 @@ enum Index : int {
     outline,
     texture,
     contour,
+    pattern,
     count
 };
 }
@@ -27,7 +28,10 @@ enum Index : int {
 /// One number for each dimension.
 using PerDimension = std::array<float, dimension::count>;
 
-/// The distance between two objects along each dimension, less what sampling noise explains.
+/// A distance along a dimension, less what sampling noise explains.
+float beyond_noise(dimension::Index along, float distance);
+
+/// That of two objects along each dimension but `pattern`, which only windows have (pattern.hpp).
 PerDimension differences(const ProtoObject& a, const ProtoObject& b);
 
 /// All the differences together, in units of the noise of each: what a close look goes by.

@@ -28,11 +28,6 @@ double gaussian(double distance, double sigma) {
     return std::exp(-0.5 * square(distance / sigma));
 }
 
-Scatter object_scatter(const Ellipse& area, double sd_s) {
-    return Scatter::along(polar(1, area.orientation_deg), sd_s * area.major_deg,
-                          sd_s * area.minor_deg);
-}
-
 /// A saccade that is meant for `aim`: it falls short, and scatters more the longer it is.
 Landing executed(double weight, const Ellipse& aim, Scatter scatter, double strength, PointDeg gaze,
                  const Options& options) {
@@ -52,15 +47,14 @@ Landing fused(double weight, const Candidate& a, const Candidate& b, double prio
     const double share = 1 / (1 + std::pow(priority_ratio, options.fusion_weighting));  // of b
     const PointDeg span = b.area.center - a.area.center;
     const double length = std::max(length_deg(span), 1e-9);
-    const Ellipse& stronger = share > 0.5 ? b.area : a.area;
+    const Candidate& stronger = share > 0.5 ? b : a;
     const Ellipse aim{a.area.center + share * span,
-                      stronger.major_deg + std::min(share, 1 - share) * length, stronger.minor_deg,
-                      direction_deg(span)};
+                      stronger.area.major_deg + std::min(share, 1 - share) * length,
+                      stronger.area.minor_deg, direction_deg(span)};
     const double spread_deg = options.fusion_scatter * length * 2 * std::sqrt(share * (1 - share));
-    return executed(
-        weight, aim,
-        object_scatter(stronger, options.sd_s) + Scatter::along(1 / length * span, spread_deg, 0),
-        std::lerp(a.strength, b.strength, share), gaze, options);
+    return executed(weight, aim,
+                    stronger.scatter + Scatter::along(1 / length * span, spread_deg, 0),
+                    std::lerp(a.strength, b.strength, share), gaze, options);
 }
 
 }  // namespace
@@ -79,10 +73,8 @@ double race_rate_per_s(const PriorityMap& map, double start_ms, const Options& o
         total += weights[front[a]];
         strength += weights[front[a]] * candidate.strength;
         for (std::size_t b = 0; b < a; ++b) {
-            const double remote =
-                1 - gaussian(map_distance_deg(candidate, map.candidates[front[b]]),
-                             options.remote_distance_deg);
-            competition += 4 * weights[front[a]] * weights[front[b]] * remote;
+            competition += 4 * weights[front[a]] * weights[front[b]] *
+                           remoteness(candidate, map.candidates[front[b]], options);
         }
     }
     const double slowing =
@@ -99,7 +91,7 @@ LandingMixture landings(const PriorityMap& map, PointDeg gaze, double time_ms,
                         const Options& options) {
     constexpr double reference_ms = 200;
     constexpr double longest_ms = 600;
-    constexpr double least_chance = 1e-5;
+    constexpr double least_chance = 1e-4;
     const std::vector<double> weights = map.weights(time_ms, options);
     const std::vector<std::size_t> front = front_runners(weights);
     const double elapsed_s = (std::min(longest_ms, time_ms - map.changed_ms) - reference_ms) / 1000;
@@ -140,8 +132,7 @@ LandingMixture landings(const PriorityMap& map, PointDeg gaze, double time_ms,
     for (std::size_t i = 0; i < weights.size(); ++i) {
         const Candidate& candidate = map.candidates[i];
         mixture.landings.push_back(executed(std::max(0.0, alone[i]), candidate.area,
-                                            object_scatter(candidate.area, options.sd_s),
-                                            candidate.strength, gaze, options));
+                                            candidate.scatter, candidate.strength, gaze, options));
     }
     return mixture;
 }

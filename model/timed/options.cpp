@@ -23,23 +23,24 @@ struct Row {
 
 // clang-format off
 constexpr std::array rows = std::to_array<Row>({
-    {&Options::contrast_power, "contrast_power", "1", 0.5, 0, 5, log, "priority grows with this power of the contrast against the ground"},
-    {&Options::size_power, "size_power", "1", 0.5, 0, 5, log, "priority grows with this power of the area"},
+    {&Options::energy_power, "energy_power", "1", 0.25, 0, 5, log, "priority grows with this power of the area times the contrast against the ground"},
     {&Options::proximity_power, "proximity_power", "1", 0.5, 0, 5, log, "priority grows with this power of the density of samples"},
-    {&Options::early_proximity_power, "early_proximity_power", "1", 2.0, 0, 10, log, "what is added to that power until the task takes over"},
+    {&Options::early_proximity_power, "early_proximity_power", "1", 1, 0, 10, log, "what is added to that power until the task takes over"},
     {&Options::horizontal_bias, "horizontal_bias", "1", 0, -5, 5, linear, "the logarithm of the priority to the sides over that above and below"},
     {&Options::downward_bias, "downward_bias", "1", 0, -5, 5, linear, "the logarithm of the priority below the gaze over that above"},
     {&Options::salience_power, "salience_power", "1", 2, 0, 10, log, "early priority grows with this power of the contrast with the neighbours"},
     {&Options::onset_gain, "onset_gain", "1", 4, 0, 1000, log, "the early priority of a lone abrupt onset, where a target has 1"},
-    {&Options::onset_sharing, "onset_sharing", "1", 2.5, 0, 4, linear, "n simultaneous onsets each get n to the minus this power of that"},
+    {&Options::onset_sharing, "onset_sharing", "1", 3, 0, 4, linear, "n simultaneous onsets each get n to the minus this power of that"},
+    {&Options::onset_focus, "onset_focus", "1", 0.7, 0, 1, logit, "the share of that which an onset loses when it is remote from what the task favours"},
     {&Options::task_midpoint_ms, "task_midpoint_ms", "ms", 240, 0, 2000, linear, "when the task has half taken over, after a change of the display"},
     {&Options::task_scale_ms, "task_scale_ms", "ms", 40, 1, 1000, log, "the scale of that logistic curve"},
-    {&Options::early_guidance, "early_guidance", "1", 0.5, 0, 1, logit, "the share of the evidence against a distractor that acts from the start"},
+    {&Options::early_guidance, "early_guidance", "1", 1, 0, 1, linear, "the share of the evidence against a distractor that acts from the start"},
     {&Options::acuity_half_deg, "acuity_half_deg", "deg", 6, 0.5, 100, log, "the eccentricity at which a fixation yields half the evidence"},
-    {&Options::evidence_power, "evidence_power", "1", 0.5, 0.05, 2, log, "large differences from the target count with this power"},
+    {&Options::evidence_power, "evidence_power", "1", 1, 0, 20, log, "the task weight falls with this power of one plus the difference from the target"},
     {&Options::scrutiny_radius_deg, "scrutiny_radius_deg", "deg", 5.5, 0.1, 50, log, "how far from the gaze fine differences rule an object out"},
-    {&Options::evidence_memory, "evidence_memory", "1", 0.9, 0, 1, logit, "the share of the evidence that outlasts each saccade"},
-    {&Options::unseen_weight, "unseen_weight", "1", 3, 0, 100, log, "the priority of a whole screen that a moving window has hidden so far"},
+    {&Options::crowding, "crowding", "1", 0.35, 0.01, 1, log, "in clutter, that radius and acuity_half_deg shrink to this share"},
+    {&Options::evidence_memory, "evidence_memory", "1", 0.98, 0, 1, logit, "the share of the evidence that outlasts each saccade"},
+    {&Options::unseen_weight, "unseen_weight", "1", 1, 0, 100, log, "the priority of a whole screen that a moving window has hidden so far"},
     {&Options::rate_per_s, "rate_per_s", "1/s", 5, 0.5, 20, log, "the rate of the race to a strong, lone signal: one over the median latency"},
     {&Options::rate_variation, "rate_variation", "1", 0.15, 0.01, 1, log, "the SD of the rate between fixations, as a share of it"},
     {&Options::half_contrast, "half_contrast", "1", 0.003, 0, 1, log, "the contrast at which the rate is halved"},
@@ -62,7 +63,7 @@ constexpr std::array rows = std::to_array<Row>({
     {&Options::sd_s, "sd_s", "1", 0.15, 0, 2, log, "further landing SD, as a share of the object's semi-axes"},
     {&Options::inspection_radius_deg, "inspection_radius_deg", "deg", 1, 0.1, 10, log, "an object whose edge is this near the gaze is being inspected"},
     {&Options::recognition_criterion, "recognition_criterion", "1", 3.5, 0.1, 100, log, "the difference from the target, in units of noise, that is accepted half the time"},
-    {&Options::give_up_evidence, "give_up_evidence", "1", 0.15, 0, 10, log, "the summed task weight at which the search ends half the time"},
+    {&Options::give_up_evidence, "give_up_evidence", "1", 0.35, 0, 10, log, "the summed task weight at which the search ends half the time"},
     {&Options::answer_lapse, "answer_lapse", "1", 0.015, 0, 0.5, logit, "the chance of pressing the wrong key"},
     {&Options::response_ms, "response_ms", "ms", 100, 0, 2000, log, "from the decision to the key press"},
 });
@@ -79,10 +80,11 @@ constexpr std::array<Sensitivity, dimension::count> sensitivities{{
     {"size_sensitivity", 3, "the logarithm of the area"},
     {"solidity_sensitivity", 2, "the logarithm of the share of its ellipse that it covers"},
     {"elongation_sensitivity", 6, "the ratio of the axes"},
-    {"orientation_sensitivity", 1, "the two orientation features"},
+    {"orientation_sensitivity", 4, "the two orientation features"},
     {"outline_sensitivity", 1, "the ring and sector features"},
     {"texture_sensitivity", 10, "the SD of BW"},
     {"contour_sensitivity", 2, "the shares of the four contour directions"},
+    {"pattern_sensitivity", 10, "the pattern of BW, one minus the correlation; only in clutter"},
 }};
 // clang-format on
 
@@ -108,7 +110,7 @@ ParameterTable decision_parameters() {
              "1",
              row.start,
              0,
-             2000,
+             100000,
              std::string("the weight, in the evidence against an object, of a difference in ") +
                  row.of,
              false,

@@ -12,8 +12,7 @@ namespace looknext::timed {
 /// and docs/timed.md the equations.
 struct Options {
     // Priority
-    double contrast_power = 0;
-    double size_power = 0;
+    double energy_power = 0;
     double proximity_power = 0;
     double early_proximity_power = 0;
     double horizontal_bias = 0;
@@ -21,6 +20,7 @@ struct Options {
     double salience_power = 0;
     double onset_gain = 0;
     double onset_sharing = 0;
+    double onset_focus = 0;
     double task_midpoint_ms = 0;
     double task_scale_ms = 0;
     double early_guidance = 0;
@@ -28,6 +28,7 @@ struct Options {
     std::array<double, dimension::count> sensitivity{};
     double acuity_half_deg = 0;
     double evidence_power = 0;
+    double crowding = 0;
     double evidence_memory = 0;
     double scrutiny_radius_deg = 0;
     double unseen_weight = 0;

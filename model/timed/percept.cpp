@@ -8,7 +8,7 @@ namespace looknext::timed {
 namespace {
 
 Template template_of(const Task::Target& target, const FigureOptions& figures) {
-    Template learned{.pertinence = target.pertinence};
+    Template learned{.pattern = Pattern(*target.picture.image), .pertinence = target.pertinence};
     for (const double eccentricity_deg : {0.0, 2.5, 5.0, 7.5, 10.0, 13.5, 18.0, 24.0}) {
         // An oblique line of sight favours no edge of the picture.
         const std::vector<ProtoObject> seen =
@@ -21,17 +21,52 @@ Template template_of(const Task::Target& target, const FigureOptions& figures) {
     return learned;
 }
 
+PerDimension unlike() {
+    PerDimension apart{};
+    apart.fill(10);
+    return apart;
+}
+
 PerDimension mismatch(const ProtoObject& object, double eccentricity_deg, const Template& target) {
     if (target.views.empty()) {
-        PerDimension unlike{};
-        unlike.fill(10);
-        return unlike;
+        return unlike();
     }
     const auto nearest =
         std::ranges::min_element(target.views, {}, [&](const Template::View& view) {
             return std::abs(view.eccentricity_deg - eccentricity_deg);
         });
     return differences(object, nearest->object);
+}
+
+// An object is as like the target as the nearest likeness, and less so the farther it is from it.
+PerDimension mismatch_in_clutter(PointDeg position, std::span<const Likeness> likenesses,
+                                 double radius_deg) {
+    if (likenesses.empty()) {
+        return unlike();
+    }
+    const Likeness& nearest =
+        *std::ranges::min_element(likenesses, {}, [&](const Likeness& likeness) {
+            return dot(likeness.position - position, likeness.position - position);
+        });
+    PerDimension apart = nearest.mismatch;
+    apart[dimension::pattern] += static_cast<float>(
+        0.5 * std::min(1.0, distance_deg(nearest.position, position) / radius_deg));
+    return apart;
+}
+
+/// The best likenesses become proto-objects of their own, each with the looks of the nearest part.
+void add_likenesses(std::span<const Likeness> likenesses, double radius_deg, std::size_t parts,
+                    std::vector<ProtoObject>& objects) {
+    constexpr std::size_t most = 30;
+    for (const Likeness& likeness : likenesses.first(std::min(most, likenesses.size()))) {
+        ProtoObject object = *std::ranges::min_element(
+            std::span(objects).first(parts), {}, [&](const ProtoObject& part) {
+                return distance_deg(part.ellipse.center, likeness.position);
+            });
+        object.ellipse = {likeness.position, radius_deg, radius_deg};
+        object.covered_deg2 = static_cast<float>(pi * square(radius_deg));
+        objects.push_back(object);
+    }
 }
 
 }  // namespace
@@ -65,7 +100,17 @@ std::shared_ptr<const FigurePercept> perceive_figures(const Image& frame, PointD
     constexpr double resting_salience = 0.1;
     constexpr double least_contrast = 1e-4;
     auto percept = std::make_shared<FigurePercept>();
-    percept->objects = segment_figures(frame, gaze, figures).objects;
+    Segmentation seen = segment_figures(frame, gaze, figures);
+    const std::size_t parts = seen.objects.size();
+    // Only the parts of a figure that was too large to be an object touch each other.
+    const bool cluttered = percept->cluttered = !seen.touching.empty();
+    std::vector<std::shared_ptr<const std::vector<Likeness>>> likenesses;
+    for (std::size_t t = 0; cluttered && t < goal.templates.size(); ++t) {
+        const Pattern& pattern = goal.templates[t].pattern;
+        add_likenesses(*likenesses.emplace_back(pattern.likenesses(frame)), pattern.radius_deg(),
+                       parts, seen.objects);
+    }
+    percept->objects = std::move(seen.objects);
     const std::vector<float> contrasts = neighbor_contrasts(percept->objects);
     const double highest = contrasts.empty() ? 0 : std::ranges::max(contrasts);
     std::ranges::transform(goal.templates, std::back_inserter(percept->pertinences),
@@ -78,11 +123,15 @@ std::shared_ptr<const FigurePercept> perceive_figures(const Image& frame, PointD
         percept->extras.push_back(
             {eccentricity_deg, direction_deg(retinal), 0.5 * std::cos(2 * direction_rad),
              -0.5 * std::sin(direction_rad),
-             std::log(std::max<double>(object.contrast, least_contrast)),
-             std::log(object.covered_deg2), std::log1p(figures.regions.k * eccentricity_deg),
+             std::log(object.covered_deg2 * std::max<double>(object.contrast, least_contrast)),
+             std::log1p(figures.regions.k * eccentricity_deg),
              std::log((contrasts[i] + resting_salience) / (highest + resting_salience))});
-        for (const Template& target : goal.templates) {
-            percept->mismatches.push_back(mismatch(object, eccentricity_deg, target));
+        for (std::size_t t = 0; t < goal.templates.size(); ++t) {
+            const Template& target = goal.templates[t];
+            percept->mismatches.push_back(
+                cluttered ? mismatch_in_clutter(object.ellipse.center, *likenesses[t],
+                                                target.pattern.radius_deg())
+                          : mismatch(object, eccentricity_deg, target));
         }
     }
     if (goal.evidence) {

@@ -5,7 +5,7 @@
 
 #include "model/evidence/evidence.hpp"
 #include "model/perception/figures.hpp"
-#include "model/timed/appearance.hpp"
+#include "model/timed/pattern.hpp"
 
 /// The part of the timed observer that depends on pixels.
 namespace looknext::timed {
@@ -16,6 +16,7 @@ struct Template {
         double eccentricity_deg = 0;
         ProtoObject object;
     };
+    Pattern pattern;
     std::vector<View> views;  ///< empty if it cannot be seen at all
     double pertinence = 1;
 };
@@ -35,14 +36,16 @@ struct FigurePercept : Percept {
         double horizontality = 0;
         /// 1/2 below, -1/2 above.
         double lowness = 0;
-        /// The logarithms of its contrast, its area and the retina's scale s where it lies.
-        double log_contrast = 0;
-        double log_area = 0;
+        /// The logarithms of its area times its contrast, and of the retina's scale s where it
+        /// lies.
+        double log_energy = 0;
         double log_scale = 0;
         /// The logarithm of its contrast with its neighbours, relative to the frame's highest.
         double log_salience = 0;
     };
     std::vector<Extra> extras;
+    /// Whether the objects are parts of something too large to be one, as in a photograph.
+    bool cluttered = false;
 
     std::vector<double> pertinences;  ///< empty in free viewing
     /// The differences of object i from target t, at [i * targets + t].

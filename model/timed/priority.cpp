@@ -134,32 +134,40 @@ private:
         double scrutiny = 0;  ///< the chance that its details have been taken in
     };
 
-    Exposure exposure(PointDeg position) const {
+    Exposure exposure(PointDeg position, double reach) const {
         Exposure sum;
         for (const Visit& visit : situation_.history) {
             sum = {sum.looks * options_.evidence_memory, sum.scrutiny * options_.evidence_memory};
             const double eccentricity_deg = distance_deg(position, visit.gaze);
             if (eccentricity_deg < situation_.window_radius_deg || &visit == &now_) {
-                sum.looks += 1 / (1 + square(eccentricity_deg / options_.acuity_half_deg));
-                sum.scrutiny +=
-                    (1 - sum.scrutiny) *
-                    std::exp(-square(square(eccentricity_deg / options_.scrutiny_radius_deg)));
+                sum.looks +=
+                    1 / (1 + square(eccentricity_deg / (reach * options_.acuity_half_deg)));
+                sum.scrutiny += (1 - sum.scrutiny) *
+                                std::exp(-square(square(eccentricity_deg /
+                                                        (reach * options_.scrutiny_radius_deg))));
             }
         }
         return sum;
     }
 
-    // ((1 + S)^g - 1) / g, with S the weighted sum of the differences: S itself while it is small.
+    // Minus the logarithm of eta = (1 + S)^-evidence_power, with S the weighted sum of differences.
     double evidence_against(const PerDimension& mismatch, double looks) const {
         const double sum = looks * std::inner_product(mismatch.begin(), mismatch.end(),
                                                       options_.sensitivity.begin(), 0.0);
-        return (std::pow(1 + sum, options_.evidence_power) - 1) / options_.evidence_power;
+        return options_.evidence_power * std::log1p(sum);
     }
 
     // Falls from 95% to 5% between 0.7 and 1.45 times the criterion.
     double acceptance(const PerDimension& mismatch) const {
         return 1 /
                (1 + square(square(square(scrutinized(mismatch) / options_.recognition_criterion))));
+    }
+
+    /// Whether an object may go on behind the edge of a window, so that only its colour is known.
+    bool cut_by_mask(const Ellipse& area) const {
+        const double eccentricity_deg = distance_deg(area.center, now_.gaze);
+        return eccentricity_deg > options_.inspection_radius_deg &&
+               eccentricity_deg + area.major_deg > situation_.window_radius_deg;
     }
 
     struct Guidance {
@@ -174,9 +182,13 @@ private:
         Guidance guide{salience, salience};
         if (targets > 0) {
             guide = {};
-            const auto [looks, scrutiny] = exposure(percept.objects[i].ellipse.center);
+            const auto [looks, scrutiny] = exposure(percept.objects[i].ellipse.center,
+                                                    percept.cluttered ? options_.crowding : 1);
             for (std::size_t t = 0; t < targets; ++t) {
-                const PerDimension& mismatch = percept.mismatches[i * targets + t];
+                PerDimension mismatch = percept.mismatches[i * targets + t];
+                if (cut_by_mask(percept.objects[i].ellipse)) {
+                    std::fill(mismatch.begin() + dimension::size, mismatch.end(), 0);
+                }
                 const double pertinence = percept.pertinences[t];
                 const double against = evidence_against(mismatch, looks);
                 const double accepted = acceptance(mismatch);
@@ -199,9 +211,7 @@ private:
         PriorityMap map{frame.onset_ms, changed_ms_};
         map.promise = percept.pertinences.empty() ? -1 : 0;
         map.candidates.reserve(percept.objects.size());
-        const double onset =
-            options_.onset_gain *
-            std::pow(std::max<double>(1, std::ranges::count(onsets_, 1)), -options_.onset_sharing);
+        std::vector<std::size_t> abrupt;
         const double highest_pertinence =
             percept.pertinences.empty() ? 1 : std::max(1e-9, std::ranges::max(percept.pertinences));
         for (std::size_t i = 0; i < percept.objects.size(); ++i) {
@@ -219,25 +229,54 @@ private:
             }
             Candidate& candidate = map.candidates.emplace_back(Candidate{object.ellipse});
             place_on_map(candidate, extra.eccentricity_deg, extra.direction_deg);
+            candidate.scatter = Scatter::along(polar(1, object.ellipse.orientation_deg),
+                                               options_.sd_s * object.ellipse.major_deg,
+                                               options_.sd_s * object.ellipse.minor_deg);
             candidate.strength = strength(object);
             candidate.log_scale = extra.log_scale;
-            candidate.log_base = options_.contrast_power * extra.log_contrast +
-                                 options_.size_power * extra.log_area -
+            candidate.log_base = options_.energy_power * extra.log_energy -
                                  2 * options_.proximity_power * extra.log_scale +
                                  options_.horizontal_bias * extra.horizontality +
                                  options_.downward_bias * extra.lowness + std::log(left);
-            candidate.early = guide.early + (onsets_[i] != 0 ? onset : 0) + least_weight;
+            candidate.early = guide.early + least_weight;
+            if (onsets_[i] != 0) {
+                abrupt.push_back(map.candidates.size() - 1);
+            }
             candidate.late = guide.late + least_weight;
-            map.promise += percept.pertinences.empty() ? 0 : left * guide.late / highest_pertinence;
+            map.promise += percept.pertinences.empty()
+                               ? 0
+                               : left * std::max(guide.late / highest_pertinence, guide.p_accepted);
         }
+        add_capture(abrupt, map.candidates);
         add_unseen_places(map);
         return map;
+    }
+
+    // Onsets share their pull, and lose some of it far from what the task favours. Among many, each
+    // has too little for its place to matter.
+    void add_capture(std::span<const std::size_t> abrupt,
+                     std::vector<Candidate>& candidates) const {
+        constexpr std::size_t many = 8;
+        const double pull = options_.onset_gain *
+                            std::pow(static_cast<double>(abrupt.size()), -options_.onset_sharing);
+        for (const std::size_t i : abrupt) {
+            double favor = 0;
+            double remote_favor = 0;
+            for (std::size_t j = 0; abrupt.size() <= many && j < candidates.size(); ++j) {
+                favor += candidates[j].late;
+                remote_favor +=
+                    candidates[j].late * remoteness(candidates[i], candidates[j], options_);
+            }
+            candidates[i].early +=
+                pull * (1 - options_.onset_focus * (favor > 0 ? remote_favor / favor : 1));
+        }
     }
 
     // Through a moving window, any place that it has not yet shown may hold the target.
     void add_unseen_places(PriorityMap& map) const {
         constexpr double most_across = 24;
         constexpr double human_k = 0.4;
+        constexpr double objects_per_screen = 20;  // what a hidden screen is taken to promise
         const double radius_deg = situation_.window_radius_deg;
         const PointDeg edge = situation_.half_extent;
         if (radius_deg > length_deg(edge) + length_deg(now_.gaze)) {
@@ -263,7 +302,7 @@ private:
             candidate.log_scale = std::log1p(human_k * eccentricity_deg);
             candidate.log_base = -2 * options_.proximity_power * candidate.log_scale;
             candidate.early = candidate.late = weight;
-            map.promise += map.promise < 0 ? 0 : weight;
+            map.promise += map.promise < 0 ? 0 : objects_per_screen / (columns * rows);
         }
     }
 
@@ -283,6 +322,10 @@ double map_distance_deg(const Candidate& a, const Candidate& b) {
     const double turn_deg = std::abs(a.map_angle_deg - b.map_angle_deg);
     return std::sqrt(square(a.map_radius_deg - b.map_radius_deg) +
                      a.map_breadth * b.map_breadth * square(std::min(turn_deg, 360 - turn_deg)));
+}
+
+double remoteness(const Candidate& a, const Candidate& b, const Options& options) {
+    return 1 - std::exp(-0.5 * square(map_distance_deg(a, b) / options.remote_distance_deg));
 }
 
 std::vector<double> PriorityMap::weights(double time_ms, const Options& options) const {

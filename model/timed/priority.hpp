@@ -11,6 +11,8 @@ namespace looknext::timed {
 /// Somewhere the eye may go.
 struct Candidate {
     Ellipse area;
+    /// What its size adds to the scatter of landings.
+    Scatter scatter;
     /// Its place on the log-polar map, in degrees.
     double map_radius_deg = 0;
     double map_angle_deg = 0;
@@ -27,6 +29,9 @@ struct Candidate {
 
 /// The distance between two candidates on the log-polar map.
 double map_distance_deg(const Candidate& a, const Candidate& b);
+
+/// 0 for two candidates in one place, rising to 1 beyond remote_distance_deg.
+double remoteness(const Candidate& a, const Candidate& b, const Options& options);
 
 /// What one frame offers during a fixation.
 struct PriorityMap {

@@ -42,6 +42,12 @@ Experiment load_experiment(const std::string& file_or_name,
         apply_setting(experiment.root, setting);
     }
     add_standing_tables(experiment.root);
+    // A trained file is there to be used, whatever evidence the observer takes by default.
+    if (const Node* objects = experiment.root.find("objects");
+        objects != nullptr && objects->find("trained") != nullptr &&
+        experiment.root.at("observer").find("evidence") == nullptr) {
+        experiment.root.at("observer").at("evidence").value = "network";
+    }
     const Variables none;
     Scope scope{none};
     experiment.section(scope).allow({"seed",      "subjects", "repeats",  "conditions", "weight",

@@ -7,38 +7,52 @@
 
 namespace looknext {
 
-ObjectSection::ObjectSection(const Experiment& experiment) {
+ObjectSection::ObjectSection(const Experiment& experiment) : experiment_(experiment) {
     const Variables none;
     Scope scope{none};
     const Section section =
         experiment.section(scope).section("objects").allow({"folder", "trained"});
-    if (section.has("folder")) {
-        const std::filesystem::path folder = section.path("folder");
-        const ObjectFolder listed = section.blame("folder", [&] { return list_objects(folder); });
-        for (const NamedObject& object : listed.objects) {
-            names_.push_back(object.name);
-            pictures_.push_back(object.views[0].file);
-        }
-    }
     if (section.has("trained")) {
         trained_file_ = section.path("trained");
         section.blame("trained", [&] { origin_of_objects(trained_file_); });
     }
 }
 
-std::size_t ObjectSection::index_of(const std::string& name) const {
-    const auto found = std::ranges::find(names_, name);
-    if (found == names_.end()) {
-        throw InputError("[objects] folder has no object of this name; {}",
-                         suggestion(name, names_));
+const ObjectSection::Listing& ObjectSection::listing() const {
+    const std::scoped_lock lock(mutex_);
+    if (listing_) {
+        return *listing_;
     }
-    return found - names_.begin();
+    const Variables none;
+    Scope scope{none};
+    const Section section = experiment_.section(scope).section("objects");
+    Listing listed;
+    if (section.has("folder")) {
+        const std::filesystem::path folder = section.path("folder");
+        const ObjectFolder found = section.blame("folder", [&] { return list_objects(folder); });
+        for (const NamedObject& object : found.objects) {
+            listed.names.push_back(object.name);
+            listed.pictures.push_back(object.views[0].file);
+        }
+    }
+    return listing_.emplace(std::move(listed));
+}
+
+std::size_t ObjectSection::index_of(const std::string& name) const {
+    const std::vector<std::string>& names = listing().names;
+    const auto found = std::ranges::find(names, name);
+    if (found == names.end()) {
+        throw InputError("[objects] folder has no object of this name; {}",
+                         suggestion(name, names));
+    }
+    return found - names.begin();
 }
 
 std::string ObjectSection::name_of(const Appearance& look) const {
-    const auto found = std::ranges::find(pictures_, look.picture);
-    return found != pictures_.end() ? names_[found - pictures_.begin()]
-                                    : std::filesystem::path(look.picture).stem().string();
+    const auto& [names, pictures] = listing();
+    const auto found = std::ranges::find(pictures, look.picture);
+    return found != pictures.end() ? names[found - pictures.begin()]
+                                   : std::filesystem::path(look.picture).stem().string();
 }
 
 std::shared_ptr<const LearnedObjects> ObjectSection::trained(const ObserverKind& kind,

@@ -2,6 +2,8 @@
 
 #include <filesystem>
 #include <memory>
+#include <mutex>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -14,12 +16,14 @@ namespace looknext {
 /// [objects]: the named pictures that items can be, and a classifier that was trained on them.
 class ObjectSection {
 public:
+    /// The experiment must outlive this. The folder is listed when it is first needed, as trials
+    /// that bring their own displays do without it.
     explicit ObjectSection(const Experiment& experiment);
 
-    std::size_t size() const { return names_.size(); }
+    std::size_t size() const { return listing().names.size(); }
     /// An unknown name is an InputError that suggests the nearest.
     std::size_t index_of(const std::string& name) const;
-    const std::string& picture(std::size_t index) const { return pictures_[index]; }
+    const std::string& picture(std::size_t index) const { return listing().pictures[index]; }
     /// The name of the object that an item shows, or else its picture's name.
     std::string name_of(const Appearance& look) const;
 
@@ -29,8 +33,15 @@ public:
                                                   const ParameterSet& parameters) const;
 
 private:
-    std::vector<std::string> names_;
-    std::vector<std::string> pictures_;
+    struct Listing {
+        std::vector<std::string> names;
+        std::vector<std::string> pictures;
+    };
+    const Listing& listing() const;
+
+    const Experiment& experiment_;
+    mutable std::mutex mutex_;
+    mutable std::optional<Listing> listing_;
     std::filesystem::path trained_file_;
 };
 

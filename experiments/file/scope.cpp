@@ -170,6 +170,12 @@ void Defaults::note(const Node* table, std::string_view key, Node value) {
     }
 }
 
+const Node& Defaults::stand_in(const Node* parent, std::string_view key) {
+    return stand_ins_[parent]
+        .try_emplace(std::string(key), Node{Node::Table{}, parent->source, parent->line})
+        .first->second;
+}
+
 Node Defaults::filled(const Node& root) const {
     Node copy{{}, root.source, root.line};
     if (const auto* list = root.as<Node::List>()) {
@@ -181,6 +187,13 @@ Node Defaults::filled(const Node& root) const {
         auto& entries = copy.value.emplace<Node::Table>();
         for (const auto& [key, node] : *table) {
             entries.push_back({key, filled(node)});
+        }
+        if (const auto absent = stand_ins_.find(&root); absent != stand_ins_.end()) {
+            for (const auto& [key, stand_in] : absent->second) {
+                if (noted_.contains(&stand_in) && root.find(key) == nullptr) {
+                    entries.push_back({key, filled(stand_in)});
+                }
+            }
         }
         if (const auto noted = noted_.find(&root); noted != noted_.end()) {
             std::ranges::copy_if(noted->second, std::back_inserter(entries),

@@ -37,11 +37,14 @@ std::string fingerprint(const Variables& variables, std::span<const std::string>
 class Defaults {
 public:
     void note(const Node* table, std::string_view key, Node value);
+    /// An empty table to note the defaults of one that `parent` lacks.
+    const Node& stand_in(const Node* parent, std::string_view key);
     /// A copy of `root` with them filled in, but for those that differ between conditions.
     Node filled(const Node& root) const;
 
 private:
     std::map<const Node*, Node::Table> noted_;
+    std::map<const Node*, std::map<std::string, Node>> stand_ins_;
 };
 
 /// What the values of a file are worked out in.

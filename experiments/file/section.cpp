@@ -48,6 +48,10 @@ Section Section::over(const Section& base) const {
     return layered;
 }
 
+const Node* Section::nearest_table() const {
+    return entries().empty() && base_ != nullptr ? base_ : table_;
+}
+
 const Node* Section::written(std::string_view key) const {
     const Node* node = table_->find(key);
     return node == nullptr && base_ != nullptr ? base_->find(key) : node;
@@ -81,8 +85,7 @@ const Node* Section::value(std::string_view key) const {
 void Section::fail(std::string_view key, std::string_view cause) const {
     const Node* node = written(key);
     if (node == nullptr) {
-        const Node* table = table_ == &empty_table && base_ != nullptr ? base_ : table_;
-        throw InputError("{}: {}: {}", table->place(), key_name(key), cause);
+        throw InputError("{}: {}: {}", nearest_table()->place(), key_name(key), cause);
     }
     std::string factors;
     for (const std::string& name :
@@ -99,8 +102,7 @@ void Section::fail(std::string_view key, std::string_view cause) const {
 
 void Section::note_default(std::string_view key, Node value) const {
     if (scope_->defaults != nullptr) {
-        scope_->defaults->note(table_ == &empty_table && base_ != nullptr ? base_ : table_, key,
-                               std::move(value));
+        scope_->defaults->note(nearest_table(), key, std::move(value));
     }
 }
 
@@ -242,7 +244,11 @@ std::vector<Section> Section::sections(std::string_view key) const {
 
 Section Section::section(std::string_view key) const {
     const Node* node = value(key);
-    return {node != nullptr ? *node : empty_table, key_name(key), *scope_};
+    if (node == nullptr) {
+        node =
+            scope_->defaults != nullptr ? &scope_->defaults->stand_in(table_, key) : &empty_table;
+    }
+    return {*node, key_name(key), *scope_};
 }
 
 }  // namespace looknext

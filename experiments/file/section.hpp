@@ -72,6 +72,7 @@ public:
     Scope& scope() const { return *scope_; }
 
 private:
+    const Node* nearest_table() const;
     const Node* written(std::string_view key) const;
     std::string key_name(std::string_view key) const;
     const Node& required(std::string_view key, const Node* node) const;

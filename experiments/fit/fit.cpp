@@ -19,7 +19,7 @@ struct Unknown {
         return row->scale == ParameterScale::linear ? (row->most - row->least) / 20 : 1;
     }
     double value_at(double scaled) const { return from_scale(*row, scaled * unit()); }
-    Estimate estimate(double scaled, double error) const {
+    FittedValue estimate(double scaled, double error) const {
         constexpr double z95 = 1.96;
         return {value_at(scaled), value_at(scaled - z95 * error), value_at(scaled + z95 * error)};
     }
@@ -274,7 +274,7 @@ private:
             }
             // Labels of different data sets could clash, so only one set's people are listed.
             for (std::size_t m = 0; individual && data_.size() == 1 && m < members_.size(); ++m) {
-                const Estimate own =
+                const FittedValue own =
                     unknown.estimate(fit.subjects[m].values[j], fit.subjects[m].standard_errors[j]);
                 fitted.subjects[members_[m].person->label] = own;
                 result.population.individuals[members_[m].person->label][fitted.name] =

@@ -33,7 +33,7 @@ struct FitRequest {
 };
 
 /// A value with its 95% interval.
-struct Estimate {
+struct FittedValue {
     double value = 0;
     double low = 0;
     double high = 0;
@@ -57,10 +57,10 @@ struct FitResult {
     Population population;
     struct Fitted {
         std::string name;
-        Estimate mean;
+        FittedValue mean;
         /// Whether the data say more about it than the weak prior does.
         bool determined = false;
-        std::map<std::string, Estimate> subjects;
+        std::map<std::string, FittedValue> subjects;
     };
     std::vector<Fitted> parameters;
     std::vector<FitScore> scores;

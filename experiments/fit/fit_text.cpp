@@ -5,7 +5,7 @@
 namespace looknext {
 namespace {
 
-std::string interval(const Estimate& estimate) {
+std::string interval(const FittedValue& estimate) {
     return fmt::format("{:.4g} to {:.4g}", estimate.low, estimate.high);
 }
 

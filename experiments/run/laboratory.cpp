@@ -20,6 +20,17 @@ Experiment load(const RunRequest& request) {
         experiment.root.at("subjects") = {static_cast<double>(*request.subjects),
                                           keep_source({"--subjects"})};
     }
+    // Trials that name no experiment keep the rules by which they ended.
+    if (request.experiment.empty()) {
+        const Experiment recorded = recorded_experiment(
+            read_run_info(request.trials_from).experiment_json, request.trials_from);
+        Node& rules = experiment.root.at("trial");
+        for (const auto& [key, value] : *recorded.root.find("trial")->as<Node::Table>()) {
+            if (rules.find(key) == nullptr) {
+                rules.at(key) = value;
+            }
+        }
+    }
     // Subjects who stand in for people, one for one, take those people's fitted values.
     if (Node& observer = experiment.root.at("observer"); !request.trials_from.empty() &&
                                                          !request.subjects &&

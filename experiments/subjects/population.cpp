@@ -219,14 +219,9 @@ Population read_population(const Section& observer) {
             observer.note_default(parameter.name, node_of(population.mean.value(parameter.name)));
         }
     }
-    Node spreads{Node::Table{}};
     for (const auto& [name, sd] : population.spread) {
-        spreads.at(name).value = sd;
-        if (observer.has("spread")) {
-            observer.section("spread").note_default(name, {sd});
-        }
+        observer.section("spread").note_default(name, {sd});
     }
-    observer.note_default("spread", std::move(spreads));
     observer.blame("", [&] { population.kind->make(population.mean); });
     return population;
 }

@@ -1,0 +1,90 @@
+#include <algorithm>
+
+#include <boost/test/unit_test.hpp>
+
+#include "model/saccade/next_saccade.hpp"
+
+using namespace looknext;
+
+namespace {
+
+/// Kolmogorov-Smirnov's D sqrt(n) of samples against a density, integrated by the midpoint rule.
+/// At alpha = 0.01 it is below 1.63.
+template <class Density>
+double misfit(std::vector<double> samples, double from, double step, const Density& density) {
+    std::ranges::sort(samples);
+    const auto count = static_cast<double>(samples.size());
+    double mass = 0;
+    double largest = 0;
+    for (std::size_t i = 0; i < samples.size(); ++i) {
+        for (; from + step / 2 < samples[i]; from += step) {
+            mass += step * density(from + step / 2);
+        }
+        largest = std::max(largest, std::abs(mass - (static_cast<double>(i) + 0.5) / count));
+    }
+    return largest * std::sqrt(count);
+}
+
+const LandingMixture mixture{{{3, {4, 1}, Scatter::along(polar(1, 30), 1.0, 0.3)},
+                              {1, {-2, -3}, Scatter::along({0, 1}, 0.5, 0.8)}},
+                             1,
+                             {10, 8}};
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(saccade_test)
+
+BOOST_AUTO_TEST_CASE(one_stretch_gives_a_reciprocal_normal_latency) {
+    const Latency latency = Latency::race({{0, 5}}, 0.15);
+    BOOST_CHECK_CLOSE(latency.median_ms(), 200, 1e-9);
+    // 1 / 0.25 s is 4/3 SD below the mean rate, and |d rate / dt| = 1 / t^2.
+    const double expected =
+        std::exp(-0.5 * square(1 / 0.75)) / (0.75 * std::sqrt(2 * pi)) / square(0.25) / 1000;
+    BOOST_CHECK_CLOSE(latency.density(250), expected, 1e-4);
+}
+
+BOOST_AUTO_TEST_CASE(latencies_are_sampled_from_the_density_that_scores_them) {
+    for (const Latency& latency :
+         {Latency::race({{0, 5}}, 0.6), Latency::race({{100, 3}, {250, 7}, {330, 2}}, 0.25)}) {
+        RandomStream random(1, 0, 0, "test");
+        std::vector<double> samples(10000);
+        std::ranges::generate(samples, [&] { return latency.sample_ms(random); });
+        BOOST_TEST(misfit(samples, 0, 0.05, [&](double ms) { return latency.density(ms); }) < 1.63);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(landings_are_sampled_from_the_density_that_scores_them) {
+    RandomStream random(2, 0, 0, "test");
+    std::vector<double> heights(10000);
+    std::vector<double> sums(heights.size());
+    for (std::size_t i = 0; i < heights.size(); ++i) {
+        const PointDeg position = mixture.sample(random).position;
+        heights[i] = position.y;
+        sums[i] = position.x + position.y;
+    }
+    BOOST_TEST(misfit(heights, -12, 0.002, [](double y) {
+                   return mixture.density({{}, y});
+               }) < 1.63);
+    // The density of x + y is an integral of the joint one, so it tests the covariance too.
+    const auto density_of_sum = [](double sum) {
+        double total = 0;
+        for (int i = 0; i < 480; ++i) {
+            const double x = -12 + 0.05 * (i + 0.5);
+            total += 0.05 * mixture.density({x, sum - x});
+        }
+        return total;
+    };
+    BOOST_TEST(misfit(sums, -20, 0.01, density_of_sum) < 1.63);
+}
+
+BOOST_AUTO_TEST_CASE(a_missing_coordinate_is_integrated_out) {
+    for (const double x : {-2.5, 3.0, 9.0}) {
+        double total = 0;
+        for (int i = 0; i < 2400; ++i) {
+            total += 0.01 * mixture.density({x, -12 + 0.01 * (i + 0.5)});
+        }
+        BOOST_CHECK_CLOSE(mixture.density({x, {}}), total, 1e-4);
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

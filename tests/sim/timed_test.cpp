@@ -1,0 +1,232 @@
+#include <algorithm>
+#include <map>
+
+#include <boost/test/unit_test.hpp>
+
+#include "sim/task.hpp"
+#include "sim/trial_loop.hpp"
+
+using namespace looknext;
+
+namespace {
+
+using Settings = std::map<std::string, double>;
+
+constexpr Color red{255, 0, 0};
+constexpr Color green{0, 192, 0};
+
+Item disc(PointDeg position, Color color = red) {
+    return {.look = {.color = color}, .position = position};
+}
+
+std::shared_ptr<Scene> scene_with(std::vector<Item> items, bool seeking_red = false) {
+    auto scene = std::make_shared<Scene>(Scene{.items = std::move(items)});
+    if (seeking_red) {
+        scene->sought = {{{.color = red}}};
+    }
+    return scene;
+}
+
+BriefedObserver subject_for(const Scene& scene, const Settings& settings = {},
+                            const char* model = "timed") {
+    const ObserverKind& kind = find_observer(model);
+    ParameterSet parameters(kind.parameters);
+    for (const auto& [name, value] : settings) {
+        parameters.set(name, value);
+    }
+    const std::shared_ptr<const Observer> observer = kind.make(parameters);
+    return {observer, observer->take_task(task_of(scene))};
+}
+
+/// The first saccade's median latency, and its landings at 200 ms.
+struct FirstSaccade {
+    FirstSaccade(const std::shared_ptr<Scene>& scene, const Settings& settings) {
+        Sight sight(scene, subject_for(*scene, settings));
+        sight.fixate({{}, 0, aim_at_point({})});
+        sight.see_until(1000);
+        const NextSaccade next = sight.observer().next_saccade(sight.situation());
+        median_ms = next.latency.median_ms();
+        mixture = next.landing(200);
+    }
+
+    double share_near(PointDeg place) const {
+        double weight = 0;
+        for (const Landing& landing : mixture.landings) {
+            weight += distance_deg(landing.aim.center, place) < 0.3 ? landing.weight : 0;
+        }
+        return weight / mixture.total_weight();
+    }
+
+    double median_ms = 0;
+    LandingMixture mixture;
+};
+
+std::vector<Trial> trials_on(const std::shared_ptr<Scene>& scene, const TrialRules& rules,
+                             int count, const Settings& settings = {},
+                             const char* model = "timed") {
+    const BriefedObserver subject = subject_for(*scene, settings, model);
+    std::vector<Trial> trials;
+    for (int i = 0; i < count; ++i) {
+        trials.push_back(simulate_trial(scene, subject, rules, RandomStream(1, 1, i, "test")));
+    }
+    return trials;
+}
+
+}  // namespace
+
+BOOST_AUTO_TEST_SUITE(timed_test)
+
+BOOST_AUTO_TEST_CASE(a_lone_item_gets_the_gain_the_scatter_and_the_rate) {
+    const FirstSaccade first(scene_with({disc({0, 10})}), {{"gain", 0.9},
+                                                           {"half_contrast", 0},
+                                                           {"scatter_deg", 0.2},
+                                                           {"scatter_per_deg", 0.06},
+                                                           {"scatter_across", 0.5},
+                                                           {"sd_s", 0},
+                                                           {"rate_per_s", 4}});
+    const Landing& landing = first.mixture.landings.at(0);
+    BOOST_TEST(distance_deg(landing.mean, {0, 9}) < 0.03);
+    BOOST_CHECK_CLOSE(std::sqrt(landing.scatter.yy), 0.8, 0.5);
+    BOOST_CHECK_CLOSE(std::sqrt(landing.scatter.xx), 0.4, 0.5);
+    BOOST_CHECK_CLOSE(first.median_ms, 250, 1e-6);
+}
+
+BOOST_AUTO_TEST_CASE(a_pair_fuses_by_its_distance_on_the_collicular_map) {
+    for (const double separation_deg : {15.0, 30.0, 60.0}) {
+        const FirstSaccade first(
+            scene_with({disc(polar(9, separation_deg / 2)), disc(polar(9, -separation_deg / 2))}),
+            {{"fusion_chance", 0.8}, {"fusion_sigma_deg", 25}});
+        const double map_deg = separation_deg * 9 / (9 + 3);
+        BOOST_CHECK_CLOSE(first.share_near({9 * std::cos(radians(separation_deg / 2)), 0}),
+                          0.8 * std::exp(-0.5 * square(map_deg / 25)), 1);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(priority_is_a_power_of_the_density_of_samples) {
+    const FirstSaccade first(scene_with({disc({-4, 0}), disc({8, 0})}),
+                             {{"proximity_power", 1},
+                              {"early_proximity_power", 0},
+                              {"energy_power", 0},
+                              {"salience_power", 0}});
+    const double odds = square((1 + 0.4 * 8) / (1 + 0.4 * 4));
+    BOOST_CHECK_CLOSE(first.share_near({-4, 0}), odds / (1 + odds), 1);
+}
+
+BOOST_AUTO_TEST_CASE(a_remote_competitor_and_a_fixation_point_slow_the_race) {
+    const Settings settings{{"half_contrast", 0},
+                            {"remote_slowing", 0.2},
+                            {"remote_distance_deg", 20},
+                            {"fovea_slowing", 0.3}};
+    BOOST_CHECK_CLOSE(FirstSaccade(scene_with({disc({-8, 0}), disc({8, 0})}), settings).median_ms,
+                      240, 0.5);
+    const auto overlap = scene_with({disc({8, 0})});
+    overlap->fixation_point = Item{.look = {.size_deg = 0.3}, .onset_ms = -infinity};
+    BOOST_CHECK_CLOSE(FirstSaccade(overlap, settings).median_ms, 260, 0.5);
+}
+
+BOOST_AUTO_TEST_CASE(an_onset_captures_but_a_preview_does_not) {
+    Item previewed = disc({-6, 0});
+    previewed.preview_color = red;
+    BOOST_TEST(FirstSaccade(scene_with({previewed, disc({6, 0})}), {}).share_near({6, 0}) > 0.7);
+}
+
+BOOST_AUTO_TEST_CASE(a_late_item_is_waited_for_and_a_brief_one_remembered) {
+    Item late = disc({8, 0});
+    late.onset_ms = 1500;
+    Item brief = disc({8, 0});
+    brief.offset_ms = 30;
+    const std::vector<Trial> prompt = trials_on(scene_with({disc({8, 0})}), {.max_saccades = 1}, 5);
+    const std::vector<Trial> delayed = trials_on(scene_with({late}), {.max_saccades = 1}, 5);
+    const std::vector<Trial> flashed = trials_on(scene_with({brief}), {.max_saccades = 1}, 5);
+    for (std::size_t i = 0; i < prompt.size(); ++i) {
+        BOOST_CHECK_CLOSE(delayed[i].saccades.at(0).onset_ms,
+                          prompt[i].saccades.at(0).onset_ms + 1500, 1e-6);
+        BOOST_TEST(distance_deg(flashed[i].saccades.at(0).end, prompt[i].saccades[0].end) < 1e-9);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_change_after_the_saccade_cannot_affect_it) {
+    Item later = disc({-8, 0});
+    later.onset_ms = 900;
+    const std::vector<Trial> plain = trials_on(scene_with({disc({8, 0})}), {.max_saccades = 1}, 10);
+    const std::vector<Trial> changed =
+        trials_on(scene_with({disc({8, 0}), later}), {.max_saccades = 1}, 10);
+    for (std::size_t i = 0; i < plain.size(); ++i) {
+        BOOST_TEST((plain[i].saccades.at(0).end == changed[i].saccades.at(0).end));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_search_ends_with_the_right_answer) {
+    const Settings careful{{"answer_lapse", 0}, {"give_up_evidence", 0.05}};
+    for (const Trial& trial :
+         trials_on(scene_with({disc({7, 0}, green), disc({0, 7}, green), disc({-7, 0})}, true), {},
+                   20, careful)) {
+        BOOST_TEST((trial.outcome == Outcome::found));
+        BOOST_TEST(distance_deg(trial.fixations.back().position, {-7, 0}) < 2.2);
+        BOOST_CHECK_CLOSE(trial.rt_ms,
+                          trial.fixations.back().onset_ms + trial.fixations.back().duration_ms,
+                          1e-9);
+    }
+    for (const Trial& trial :
+         trials_on(scene_with({disc({7, 0}, green), disc({0, 7}, green)}, true), {}, 20, careful)) {
+        BOOST_TEST((trial.outcome == Outcome::gave_up));
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_blank_display_has_no_candidate) {
+    BOOST_TEST((trials_on(scene_with({}, true), {}, 1)[0].outcome == Outcome::no_candidate));
+    BOOST_TEST(
+        (trials_on(scene_with({}), {}, 1, {}, "tva2011")[0].outcome == Outcome::no_candidate));
+}
+
+BOOST_AUTO_TEST_CASE(a_moving_window_hides_the_target_until_the_gaze_comes_near) {
+    const auto scene = scene_with({disc({10, 6})}, true);
+    scene->mask.window_radius_deg = 4;
+    int found = 0;
+    int straight_there = 0;
+    for (const Trial& trial : trials_on(scene, {}, 20)) {
+        found += trial.outcome == Outcome::found ? 1 : 0;
+        straight_there += distance_deg(trial.saccades.at(0).end, {10, 6}) < 2 ? 1 : 0;
+    }
+    BOOST_TEST(found >= 14);
+    BOOST_TEST(straight_there <= 2);
+}
+
+BOOST_AUTO_TEST_CASE(the_rules_end_a_trial_and_its_events_follow_each_other) {
+    const auto blank = scene_with({});
+    const Trial counted =
+        trials_on(blank, {.start = {1, 2}, .max_saccades = 7}, 1, {}, "random")[0];
+    BOOST_TEST((counted.outcome == Outcome::max_saccades && counted.fixations.size() == 8U));
+    BOOST_TEST((counted.fixations[0].position == PointDeg{1, 2}));
+    for (std::size_t i = 0; i < counted.saccades.size(); ++i) {
+        const Saccade& saccade = counted.saccades[i];
+        BOOST_TEST(saccade.onset_ms ==
+                   counted.fixations[i].onset_ms + counted.fixations[i].duration_ms);
+        BOOST_TEST(saccade.onset_ms + saccade.duration_ms == counted.fixations[i + 1].onset_ms);
+    }
+    const Trial timed_out = trials_on(blank, {.time_limit_ms = 400}, 1, {}, "random")[0];
+    BOOST_TEST((timed_out.outcome == Outcome::timeout));
+    BOOST_CHECK_CLOSE(timed_out.fixations.back().onset_ms + timed_out.fixations.back().duration_ms,
+                      400, 1e-9);
+    const Trial stopped =
+        trials_on(blank, {.stop_at = [](PointDeg gaze) { return gaze.x > 8; }}, 1, {}, "random")[0];
+    BOOST_TEST((stopped.outcome == Outcome::on_target &&
+                stopped.rt_ms == stopped.fixations.back().onset_ms));
+}
+
+BOOST_AUTO_TEST_CASE(a_replay_sees_what_the_simulation_saw) {
+    const auto scene = scene_with(
+        {disc({7, 0}), disc({0, 7}), disc({-7, 0}), disc({0, -7}), disc({9, 8}), disc({-9, 8})});
+    const Trial trial = trials_on(scene, {.max_saccades = 5}, 1, {}, "tva2011")[0];
+    const std::vector<ReplayedFixation> replayed =
+        replay(trial, subject_for(*scene, {}, "tva2011"));
+    BOOST_TEST_REQUIRE(replayed.size() == 6U);
+    for (std::size_t i = 0; i < trial.saccades.size(); ++i) {
+        BOOST_TEST(replayed[i].priority.density(
+                       {trial.saccades[i].end.x, trial.saccades[i].end.y}) > 1e-3);
+        BOOST_TEST(distance_deg(replayed[i + 1].inhibition.at(0).area.center,
+                                trial.saccades[i].end) < 0.8);
+    }
+}
+
+BOOST_AUTO_TEST_SUITE_END()

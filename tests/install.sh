@@ -35,5 +35,5 @@ cmake -S $example -B outside -G Ninja -DCMAKE_PREFIX_PATH="$scratch/prefix" --lo
 cmake --build outside
 outside/own_observer $example/two-sizes.toml own >/dev/null
 # The large disc is the target, so this observer never misses it, on either side.
-test "$(grep -c ',p_target,,*1,' own/summary.csv)" = 2
+test "$(grep -c ',p_target,,1,' own/summary.csv)" = 2
 test "$(wc -l <own/random/trials.csv)" = 81

@@ -1,5 +1,7 @@
 #include "experiments/run/runner.hpp"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <set>
 
@@ -114,6 +116,9 @@ void PreparedRun::brief_observers() {
 
 RunResult report_on(const fs::path& folder) {
     write_report_clip(folder);
+    // What other threads freed would otherwise lie idle while the report reaches the peak of
+    // memory.
+    malloc_trim(0);
     return {folder, write_report(folder)};
 }
 

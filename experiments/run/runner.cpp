@@ -8,6 +8,7 @@
 #include "analysis/report/report.hpp"
 #include "experiments/batch/arithmetic.hpp"
 #include "experiments/run/sections.hpp"
+#include "model/perception/memory.hpp"
 #include "sim/viewer/clip.hpp"
 #include "sim/viewer/window/watch.hpp"
 
@@ -116,8 +117,8 @@ void PreparedRun::brief_observers() {
 
 RunResult report_on(const fs::path& folder) {
     write_report_clip(folder);
-    // What other threads freed would otherwise lie idle while the report reaches the peak of
-    // memory.
+    // The report sets the peak of memory, so what the trials needed goes back to the system first.
+    perception::release_memory();
     malloc_trim(0);
     return {folder, write_report(folder)};
 }

@@ -194,7 +194,8 @@ private:
     PointDeg gaze_;
     const FigureOptions& options_;
     const Kernels& kernels_ = kernels();
-    Workspace& work_ = Workspace::of_this_thread();
+    std::shared_ptr<Workspace> held_ = Workspace::of_this_thread();
+    Workspace& work_ = *held_;
     Retina& retina_;
     const Grid& grid_;
     View view_;

@@ -8,7 +8,8 @@ namespace looknext {
 using namespace perception;
 
 Segmentation segment_regions(const Image& frame, PointDeg gaze, const RegionOptions& options) {
-    Workspace& work = Workspace::of_this_thread();
+    const auto held = Workspace::of_this_thread();
+    Workspace& work = *held;
     Retina& retina = work.retina(field_for(frame, gaze, options.f_map, options.k));
     const Grid& grid = retina.grid();
     Pyramid& pyramid = retina.pyramid();
@@ -47,8 +48,9 @@ Segmentation segment_regions(const Image& frame, PointDeg gaze, const RegionOpti
 
 std::vector<StagePicture> draw_regions(const Image& frame, PointDeg gaze,
                                        const RegionOptions& options) {
+    const auto held = Workspace::of_this_thread();
+    Workspace& work = *held;
     segment_regions(frame, gaze, options);
-    Workspace& work = Workspace::of_this_thread();
     const Grid& grid = work.retina(field_for(frame, gaze, options.f_map, options.k)).grid();
     const View view(frame, gaze);
     return stage_pictures(frame, gaze, grid.layer, {&work.regions}, [&](int block, int lane) {

@@ -1,8 +1,11 @@
 #include "model/perception/workspace.hpp"
 
+#include <map>
 #include <mutex>
+#include <thread>
 
 #include "core/memo.hpp"
+#include "model/perception/memory.hpp"
 
 namespace looknext::perception {
 namespace {
@@ -10,6 +13,21 @@ namespace {
 // A run needs up to three radii for each f_map and k.
 constexpr int shared_fields = 8;
 constexpr int fields_per_thread = 4;
+
+using Geometries = Memo<Field, std::shared_ptr<Geometry>>;
+
+// All that is kept between fixations. Users hold shares, so it can be dropped at any time.
+struct Kept {
+    std::shared_ptr<Geometries> geometries = std::make_shared<Geometries>(shared_fields);
+    std::map<std::thread::id, std::shared_ptr<Workspace>> workspaces;
+};
+
+Kept& kept() {
+    static Kept all;
+    return all;
+}
+
+std::mutex kept_mutex;
 
 }  // namespace
 
@@ -36,8 +54,8 @@ private:
 };
 
 Retina::Retina(const Field& field) {
-    static const Memo<Field, std::shared_ptr<Geometry>> known(shared_fields);
-    geometry_ = known.get(field, [&] { return std::make_shared<Geometry>(field); });
+    const std::scoped_lock lock(kept_mutex);
+    geometry_ = kept().geometries->get(field, [&] { return std::make_shared<Geometry>(field); });
 }
 
 const Grid& Retina::grid() const {
@@ -48,9 +66,20 @@ Pyramid& Retina::pyramid() {
     return pyramid_ ? *pyramid_ : pyramid_.emplace(geometry_->wiring());
 }
 
-Workspace& Workspace::of_this_thread() {
-    thread_local Workspace workspace;
+std::shared_ptr<Workspace> Workspace::of_this_thread() {
+    thread_local std::weak_ptr<Workspace> own;
+    std::shared_ptr<Workspace> workspace = own.lock();
+    if (!workspace) {
+        own = workspace = std::make_shared<Workspace>();
+        const std::scoped_lock lock(kept_mutex);
+        kept().workspaces[std::this_thread::get_id()] = workspace;
+    }
     return workspace;
+}
+
+void release_memory() {
+    const std::scoped_lock lock(kept_mutex);
+    kept() = {};
 }
 
 Retina& Workspace::retina(const Field& field) {

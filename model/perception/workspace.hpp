@@ -30,7 +30,7 @@ private:
 /// but their results, and no result depends on what it held before.
 class Workspace {
 public:
-    static Workspace& of_this_thread();
+    static std::shared_ptr<Workspace> of_this_thread();
 
     /// Valid until the next call.
     Retina& retina(const Field& field);

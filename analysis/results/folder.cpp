@@ -21,11 +21,11 @@ constexpr std::string_view lock_file = ".looknext.lock";
 
 // Without run.json a folder is unfinished, so that goes first; the files that mark it as ours last.
 constexpr auto own_files = std::to_array<std::string_view>(
-    {"run.json",      shard_file,       "power.csv",       "report.html",   "summary.csv",
-     "clip.mp4",      "subjects.csv",   "trials.csv",      "fixations.csv", "saccades.csv",
-     "items.csv",     "typicality.csv", "differences.csv", "anova.csv", "agreement.csv", "contrasts.csv",     "distributions.csv",
-     "scanpaths.csv", "exclusions.csv", "scenes.jsonl",    "compare.json",  "power.json",
-     unfinished_file});
+    {"run.json",      shard_file,          "power.csv",       "report.html",    "summary.csv",
+     "clip.mp4",      "subjects.csv",      "trials.csv",      "fixations.csv",  "saccades.csv",
+     "items.csv",     "typicality.csv",    "differences.csv", "anova.csv",      "agreement.csv",
+     "contrasts.csv", "distributions.csv", "scanpaths.csv",   "exclusions.csv", "scenes.jsonl",
+     "compare.json",  "power.json",        unfinished_file});
 
 bool is_ours(const fs::path& folder) {
     return std::ranges::any_of(std::to_array<std::string_view>(

@@ -41,7 +41,7 @@ public:
         std::string chunk(buffer_bytes, '\0');
         stream.seekg(header_bytes);
         while (stream.read(chunk.data(), std::ssize(chunk)).gcount() > 0) {
-            append(std::string_view(chunk).substr(0, stream.gcount()));
+            append({chunk.data(), static_cast<std::size_t>(stream.gcount())});
         }
     }
     std::uintmax_t save() {

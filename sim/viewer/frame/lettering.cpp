@@ -26,13 +26,15 @@ struct Glyph {
 class Font {
 public:
     Font() {
+        const std::unique_ptr<FcConfig, void (*)(FcConfig*)> config(FcInitLoadConfigAndFonts(),
+                                                                    FcConfigDestroy);
         using Pattern = std::unique_ptr<FcPattern, void (*)(FcPattern*)>;
         const Pattern wanted(FcNameParse(reinterpret_cast<const FcChar8*>("DejaVu Sans")),
                              FcPatternDestroy);
-        FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
+        FcConfigSubstitute(config.get(), wanted.get(), FcMatchPattern);
         FcDefaultSubstitute(wanted.get());
         FcResult result{};
-        const Pattern match(FcFontMatch(nullptr, wanted.get(), &result), FcPatternDestroy);
+        const Pattern match(FcFontMatch(config.get(), wanted.get(), &result), FcPatternDestroy);
         FcChar8* file = nullptr;
         if (!match || FcPatternGetString(match.get(), FC_FILE, 0, &file) != FcResultMatch ||
             FT_Init_FreeType(&library_) != 0 ||

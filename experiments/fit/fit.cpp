@@ -87,8 +87,11 @@ public:
                                        : free_by_default(population()),
                                 request.shared);
         for (const DataSet& set : data_) {
-            std::ranges::for_each(rival ? std::vector<std::string>{} : set.apart,
-                                  [&](const std::string& name) { population().mean.row(name); });
+            for (const std::vector<std::string>* names : {&set.apart, &set.informs}) {
+                for (std::size_t i = 0; !rival && i < names->size(); ++i) {
+                    population().mean.row((*names)[i]);  // refuses an unknown name
+                }
+            }
         }
     }
 
@@ -127,17 +130,25 @@ private:
     /// By data set and condition (the first being all of them), then by member.
     using Tally = std::map<std::pair<std::size_t, std::size_t>, std::map<std::size_t, Sums>>;
 
+    bool informs(const Member& member, const Unknown& unknown) const {
+        const std::vector<std::string>& names = member.set->informs;
+        return data_.size() == 1 || names.empty() ||
+               std::ranges::count(names, unknown.row->name) > 0;
+    }
+
     std::unique_ptr<Observer> observer_of(const Member& member,
                                           std::span<const double> scaled) const {
         ParameterSet parameters = member.set->population->mean;
         for (std::size_t j = 0; j < unknowns_.size(); ++j) {
-            parameters.set(unknowns_[j].row->name, unknowns_[j].value_at(scaled[j]));
+            if (informs(member, unknowns_[j])) {
+                parameters.set(unknowns_[j].row->name, unknowns_[j].value_at(scaled[j]));
+            }
         }
         return population().kind->make(parameters);
     }
 
     Pooling pooling_of(const Member& member, const Unknown& unknown) const {
-        if (members_.size() == 1) {
+        if (members_.size() == 1 || !informs(member, unknown)) {
             return Pooling::shared;
         }
         const bool apart =

@@ -82,12 +82,14 @@ private:
         Scope scope{none};
         const Section root = experiment_.section(scope);
         read_analysis(root, Factors::recorded, info_);
-        const Section fit = root.section("fit").allow({"score", "saccades", "apart", "folds_by"});
+        const Section fit =
+            root.section("fit").allow({"score", "saccades", "apart", "informs", "folds_by"});
         static const std::vector<std::string> scores{"both", "landings", "items"};
         static const std::vector<std::string> saccades{"primary", "all"};
         data_.scored = static_cast<Scored>(fit.choice("score", scores, 0));
         all_saccades_ = fit.choice("saccades", saccades, 0) == 1;
         data_.apart = fit.texts("apart");
+        data_.informs = fit.texts("informs");
         if (fit.has("folds_by")) {
             fold_factor_ = fit.choice("folds_by", info_.factors);
         }

@@ -46,6 +46,8 @@ struct DataSet {
     Scored scored = Scored::both;
     /// The parameters in which these people may differ from the population as a group.
     std::vector<std::string> apart;
+    /// If not empty, the only parameters that these people have a say in.
+    std::vector<std::string> informs;
     std::vector<Person> people;
     std::vector<std::string> conditions;
     /// How many trials or saccades were left out, by reason.

@@ -21,6 +21,8 @@ void add_figure_measures(const Moments& moments, ProtoObject& object) {
     const float xy = moments.sums[Moments::gx_gy];
     const float yy = moments.sums[Moments::gy_gy];
     const float both = 2 * (xx + yy);
+    constexpr double full_step = 2 * 3 * 255;  // two rows of cells, three channels
+    object.grain = single(std::sqrt((xx + yy) / object.mass) / full_step);
     object.contour = both > 0
                          ? std::array{xx / both, 0.25F + xy / both, yy / both, 0.25F - xy / both}
                          : std::array{0.25F, 0.25F, 0.25F, 0.25F};

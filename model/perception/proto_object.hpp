@@ -48,6 +48,8 @@ struct ProtoObject {
     float contrast = 0;
     /// The standard deviation of BW within the figure.
     float texture = 0;
+    /// The root mean square step of BW between neighbouring patches, its edge included.
+    float grain = 0;
     /// The mean squared BW gradient along 0, 45, 90 and 135 degrees, as shares that sum to 1.
     std::array<float, 4> contour{};
 };

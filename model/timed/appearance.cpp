@@ -6,10 +6,14 @@
 namespace looknext::timed {
 namespace {
 
-// How much two views of one object differ, along each dimension.
-constexpr PerDimension noise{0.02F, 0.02F, 0.15F, 0.08F, 0.04F, 0.08F, 0.12F, 0.02F, 0.04F, 0.025F};
-// A difference that makes an object stand out from its neighbours. Shape alone does not.
-constexpr PerDimension striking{0.04F, 0.15F, 1.0F, 1e3F, 0.5F, 0.6F, 1e3F, 0.15F, 1e3F, 1e3F};
+// By dimension: how much two views of one object differ, and the difference that makes an object
+// stand out from its neighbours. Shape alone does not.
+constexpr float never = 1e3F;
+// clang-format off
+//                               color  bright size   solid  elong  orient slant  outl.  text.  grain  cont.  pattern
+constexpr PerDimension noise    {0.02F, 0.02F, 0.15F, 0.08F, 0.04F, 0.08F, 0.10F, 0.12F, 0.02F, 0.20F, 0.04F, 0.025F};
+constexpr PerDimension striking {0.04F, 0.15F, 1.00F, never, 0.50F, 0.60F, never, never, 0.15F, never, never, never};
+// clang-format on
 
 float distance(std::span<const float> a, std::span<const float> b) {
     float sum = 0;
@@ -56,8 +60,13 @@ PerDimension differences(const ProtoObject& a, const ProtoObject& b) {
     apart[dimension::elongation] =
         std::sqrt(a.features[feature::axes]) - std::sqrt(b.features[feature::axes]);
     apart[dimension::orientation] = along(feature::orient_x, 2);
+    const float thinness = (1 - a.features[feature::axes]) * (1 - b.features[feature::axes]);
+    apart[dimension::slant] =
+        apart[dimension::orientation] * thinness * thinness * thinness * thinness;
     apart[dimension::outline] = along(feature::ring, 9);
     apart[dimension::texture] = a.texture - b.texture;
+    constexpr float least_grain = 1e-6F;
+    apart[dimension::grain] = std::log((a.grain + least_grain) / (b.grain + least_grain));
     apart[dimension::contour] = distance(a.contour, b.contour);
     for (int d = 0; d < dimension::count; ++d) {
         apart[d] = beyond_noise(static_cast<dimension::Index>(d), apart[d]);

@@ -17,8 +17,10 @@ enum Index : int {
     solidity,
     elongation,
     orientation,
+    slant,
     outline,
     texture,
+    grain,
     contour,
     pattern,
     count

@@ -44,7 +44,10 @@ Landing executed(double weight, const Ellipse& aim, Scatter scatter, double stre
 
 Landing fused(double weight, const Candidate& a, const Candidate& b, double priority_ratio,
               PointDeg gaze, const Options& options) {
-    const double share = 1 / (1 + std::pow(priority_ratio, options.fusion_weighting));  // of b
+    // The centre of gravity, as of one proto-object, with each part weighted by its priority too.
+    const double share =
+        1 / (1 + std::exp(a.log_energy - b.log_energy +
+                          options.fusion_weighting * std::log(priority_ratio)));  // of b
     const PointDeg span = b.area.center - a.area.center;
     const double length = std::max(length_deg(span), 1e-9);
     const Candidate& stronger = share > 0.5 ? b : a;

@@ -29,7 +29,9 @@ struct Options {
     double acuity_half_deg = 0;
     double evidence_power = 0;
     double crowding = 0;
+    double later_guidance = 0;
     double evidence_memory = 0;
+    double scrutiny_memory = 0;
     double scrutiny_radius_deg = 0;
     double unseen_weight = 0;
     InhibitionOptions inhibition;

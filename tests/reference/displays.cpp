@@ -83,6 +83,7 @@ void Agreement::add(const Segmentation& plain, const Segmentation& fast) {
         }
         note(a.contrast, same->contrast);
         note(a.texture, same->texture);
+        note(a.grain, same->grain);
         for (int n = 0; n < 4; ++n) {
             note(a.contour[n], same->contour[n]);
         }

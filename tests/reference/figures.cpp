@@ -212,6 +212,7 @@ ProtoObject describe_figure(const Retina& retina, const std::vector<int>& sample
     object.texture = static_cast<float>(
         std::sqrt(std::max(0.0, bw_squared / object.mass - square(object.features[feature::bw]))));
     const double total = 2 * (energy[0] + energy[2]);
+    object.grain = static_cast<float>(std::sqrt(total / 2 / object.mass) / 6);
     for (int n = 0; n < 4; ++n) {
         object.contour[n] = total > 0 ? static_cast<float>(energy[n] / total) : 0.25F;
     }

@@ -17,6 +17,14 @@ set_source_files_properties(support/paths.cpp PROPERTIES COMPILE_DEFINITIONS
 add_library(looknext_test_main OBJECT main.cpp)
 target_link_libraries(looknext_test_main PUBLIC Boost::unit_test_framework)
 
+# A target needs a source file to precompile headers for.
+file(CONFIGURE OUTPUT no_code.cpp CONTENT "")
+add_library(looknext_test_headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/no_code.cpp)
+target_link_libraries(looknext_test_headers PRIVATE Boost::unit_test_framework fmt::fmt)
+target_compile_options(looknext_test_headers PRIVATE -Og)
+target_precompile_headers(looknext_test_headers PRIVATE
+                          ${PROJECT_SOURCE_DIR}/cmake/common_headers.hpp <boost/test/unit_test.hpp>)
+
 set(outside_libraries Eigen3::Eigen nlohmann_json::nlohmann_json PkgConfig::hwy TBB::tbb
                       OpenCV::imgcodecs OpenCV::imgproc OpenCV::core
                       $<TARGET_NAME_IF_EXISTS:looknext_reference>)
@@ -30,6 +38,7 @@ function(looknext_tests folder library)
   endif()
   add_executable(test_${folder} ${sources})
   target_compile_options(test_${folder} PRIVATE -Og)
+  target_precompile_headers(test_${folder} REUSE_FROM looknext_test_headers)
   target_link_libraries(test_${folder}
     PRIVATE looknext_test_main looknext_test_support looknext::${library} ${outside_libraries})
   list(FILTER sources INCLUDE REGEX "_test\\.cpp$")

@@ -3,14 +3,31 @@
 #include <algorithm>
 
 #include "analysis/results/writer.hpp"
+#include "analysis/tables/row_reader.hpp"
 #include "analysis/tables/table.hpp"
 
 namespace looknext {
 namespace {
 
+// A header such as `Set Size` takes the spelling by which the experiment refers to it, `$set_size`.
+void respell_columns(const Section& root, std::vector<std::string>& columns) {
+    std::set<std::string> names = names_used(Node{root.entries()});
+    names.insert("weight");
+    for (const std::string& name : names) {
+        const auto alike = [&](const std::string& column) { return same_name(column, name); };
+        const bool defined =
+            std::ranges::count(root.section("factors").entries(), name, &Node::Entry::key) > 0 ||
+            std::ranges::count(root.section("variables").entries(), name, &Node::Entry::key) > 0;
+        if (!defined && std::ranges::count_if(columns, alike) == 1) {
+            *std::ranges::find_if(columns, alike) = name;
+        }
+    }
+}
+
 void read_conditions_file(const Section& root, Cells& result) {
     const std::filesystem::path file = root.path("conditions");
-    const Table table = root.blame("conditions", [&] { return read_table(file); });
+    Table table = root.blame("conditions", [&] { return read_table(file); });
+    respell_columns(root, table.columns);
     const Source* source =
         keep_source({file.string(), root.value("conditions")->source->folder, true});
     for (const Table::Row& row : table.rows) {

@@ -111,7 +111,7 @@ BOOST_AUTO_TEST_CASE(a_conditions_file_reads_alike_however_it_was_saved) {
     const std::string clean = cells_with("e,shown,name\n4.5,true,007\n6,false,$5 note\n");
     BOOST_TEST(clean == "4.5 true 007|6 false $5 note");
     BOOST_TEST(cells_with("\xEF\xBB\xBF"
-                          "e;shown;name\r\n4,50;TRUE;007\r\n\r\n6,00;FALSE;$5 note\r\n") == clean);
+                          "E;shown;name\r\n4,50;TRUE;007\r\n\r\n6,00;FALSE;$5 note\r\n") == clean);
 }
 
 BOOST_AUTO_TEST_CASE(faults_name_the_file_the_line_and_the_cause) {

@@ -14,7 +14,8 @@ option(LOOKNEXT_TESTS "Build the tests and benchmarks" ON)
 
 # Segmentation ties turn on rounding, so the compiler may not fuse multiply-adds on its own.
 # -Wrestrict misfires inside std::string in GCC 12.
-add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
+# Some libraries ask for -pthread, and a precompiled header serves only files with the same flags.
+add_compile_options(-pthread -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
                     -Wfloat-conversion -Wno-missing-field-initializers
                     $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 add_link_options(LINKER:--as-needed)

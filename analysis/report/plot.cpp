@@ -22,7 +22,7 @@ constexpr std::size_t max_letters = 60;
 constexpr std::string_view special = "&<>\"'\\`@%";
 constexpr std::string_view private_use = "\xEE\x80";
 
-std::string quoted(std::string_view text) {
+std::string gnuplot_text(std::string_view text) {
     std::string out = "'";
     std::size_t letters = 0;
     for (const char byte : text) {
@@ -61,11 +61,11 @@ int widest_px(const std::vector<std::string>& texts) {
 }
 
 std::string axis_script(const Axis& axis, char name, bool slanted) {
-    std::string script = fmt::format("set {}label {} offset {}\n", name, quoted(axis.label),
+    std::string script = fmt::format("set {}label {} offset {}\n", name, gnuplot_text(axis.label),
                                      name == 'x' ? "0,0.6" : "1,0");
     std::vector<std::string> ticks;
     for (const std::string& category : axis.categories) {
-        ticks.push_back(fmt::format("{} {}", quoted(category), ticks.size()));
+        ticks.push_back(fmt::format("{} {}", gnuplot_text(category), ticks.size()));
     }
     for (const double tick : axis.ticks) {
         ticks.push_back(fmt::format("{}", tick));
@@ -167,7 +167,7 @@ void add_series(const Series& series, std::size_t index, std::string& script,
             : fmt::format("$s{} using 1:2{}", index, series.mark == Mark::circles ? ":4" : "");
     layers.push_back(
         fmt::format("{} with {} {}", data, style_of(series, color),
-                    series.label.empty() ? "notitle" : "title " + quoted(series.label)));
+                    series.label.empty() ? "notitle" : "title " + gnuplot_text(series.label)));
 }
 
 void add_heat(const Plot& plot, std::string& script, std::vector<std::string>& layers) {
@@ -182,7 +182,7 @@ void add_heat(const Plot& plot, std::string& script, std::vector<std::string>& l
     script += fmt::format(
         "END\nset xrange [-0.5:{0}-0.5]\nset yrange [{1}-0.5:-0.5]\nset cblabel {2}\n"
         "set palette maxcolors 64 defined (0 '#f7fbff', 1 '#6baed6', 2 '#08306b')\n",
-        plot.heat[0].size(), plot.heat.size(), quoted(plot.heat_label));
+        plot.heat[0].size(), plot.heat.size(), gnuplot_text(plot.heat_label));
     layers.emplace_back(
         "$heat using 1:2:(0.5):(0.5):3 notitle with boxxyerror lc palette fs solid noborder");
 }
@@ -203,7 +203,7 @@ std::string script_of(const Plot& plot) {
         "set border 3\nset errorbars 0.6\nset boxwidth 0.9 relative\nset title {} offset 0,-0.5\n"
         "set label {} at screen 0.995,0.02 right font ',10' tc rgb '#666666'\n",
         plot.width_px + key_px, plot.height_px + (slanted ? category_px * 2 / 3 : 0),
-        quoted(plot.title), quoted(plot.stamp));
+        gnuplot_text(plot.title), gnuplot_text(plot.stamp));
     if (key_px > 0) {
         script += fmt::format(
             "set rmargin at screen {0}\nset key at screen {0}, graph 1 left top Left reverse "

@@ -26,7 +26,7 @@ void read_in_chunks(const fs::path& file, const Consume& consume) {
     std::string chunk(std::size_t{1} << 16, '\0');
     while (stream) {
         stream.read(chunk.data(), std::ssize(chunk));
-        consume(std::string_view(chunk).substr(0, stream.gcount()));
+        consume(std::string_view{chunk}.substr(0, stream.gcount()));
     }
     if (!stream.eof()) {
         throw InputError("{}: cannot read it: {}", file.string(), std::strerror(errno));

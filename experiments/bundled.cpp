@@ -25,7 +25,7 @@ std::string header_comment(std::string_view text) {
         if (!line.starts_with('#')) {
             break;
         }
-        const std::string_view words = trim(std::string_view(line).substr(1));
+        const std::string_view words = trim(std::string_view{line}.substr(1));
         if (!comment.empty() && !comment.ends_with('\n')) {
             comment += words.empty() ? '\n' : ' ';
         }

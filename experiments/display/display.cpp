@@ -138,7 +138,9 @@ Display Displays::read(Scope& scope) const {
     const Section root = experiment_.section(scope);
     SceneBuilder builder(read_screen(root.section("screen")), objects_);
     if (!root.has("display")) {
-        root.fail("display", "the table [display] is needed, to say what is shown");
+        root.fail("display",
+                  "the table [display] is needed, to say what is shown, unless --trials-from "
+                  "brings the displays");
     }
     for (const Section& target : root.section("task").allow({"targets"}).sections("targets")) {
         builder.name_target(builder.read_item(target.allow({}, item_keys()), Role::target));

@@ -279,10 +279,13 @@ private:
                 FitResult::Fitted{unknown.row->name,
                                   unknown.estimate(fit.mean.values[j], fit.mean.standard_errors[j]),
                                   fit.mean.standard_errors[j] < undetermined_error});
-            result.population.mean.set(fitted.name, significant(fitted.mean.value));
-            if (fitted.determined || !individual) {
-                result.population.spread[fitted.name] = significant(fit.spread[j] * unknown.unit());
+            // Such an estimate may lie anywhere, and would mislead in other experiments.
+            if (!fitted.determined) {
+                fitted.mean.value = population().mean.number(fitted.name);
+                continue;
             }
+            result.population.mean.set(fitted.name, significant(fitted.mean.value));
+            result.population.spread[fitted.name] = significant(fit.spread[j] * unknown.unit());
             // Labels of different data sets could clash, so only one set's people are listed.
             for (std::size_t m = 0; individual && data_.size() == 1 && m < members_.size(); ++m) {
                 const FittedValue own =

@@ -27,7 +27,7 @@ std::string format_fit_table(const FitResult& result) {
         text += fmt::format("{:<26}{:>10.4g}  {:<24}{:>8.3g}{}\n", fitted.name, fitted.mean.value,
                             interval(fitted.mean),
                             spread != result.population.spread.end() ? spread->second : 0,
-                            fitted.determined ? "" : "  (these data do not determine it)");
+                            fitted.determined ? "" : "  (not determined by these data, so kept)");
     }
     text +=
         fmt::format("\n{}\n{:<20}{:<17}{:>9}{:>9}{:>9}{:>15}{:>7}\n", score_heading(result), "data",
@@ -50,7 +50,7 @@ std::string format_fit_file(const FitResult& result) {
     std::map<std::string, std::string> remarks;
     for (const FitResult::Fitted& fitted : result.parameters) {
         remarks[fitted.name] = fitted.determined ? "fitted, " + interval(fitted.mean)
-                                                 : "free, but not determined by these data";
+                                                 : "kept, as these data do not determine it";
     }
     std::string text =
         "# Parameters for `looknext run --parameters FILE`. A mean that is marked as fitted has "

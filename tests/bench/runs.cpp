@@ -101,7 +101,7 @@ void time_cores(Commands& commands) {
 }
 
 void time_fit(Commands& commands) {
-    for (const int subjects : {5, 50}) {
+    for (const int subjects : {5, 20}) {
         commands.seconds({"run", "global-effect", "--subjects", std::to_string(subjects), "--set",
                           "repeats=88", "--set", "report.compare_with=[]"});
         const std::string people = commands.last_output();
@@ -130,8 +130,8 @@ int main(int count, char** words) {
     setenv("XDG_CACHE_HOME", cache.path().c_str(), 1);
     Commands commands;
     for (const auto& [name, part] :
-         {std::pair{"trials", time_trials}, std::pair{"cores", time_cores},
-          std::pair{"fit", time_fit}, std::pair{"studies", time_studies}}) {
+         {std::pair{"trials", &time_trials}, std::pair{"cores", &time_cores},
+          std::pair{"fit", &time_fit}, std::pair{"studies", &time_studies}}) {
         if (chosen.empty() || std::ranges::count(chosen, name) > 0) {
             part(commands);
             std::fflush(stdout);

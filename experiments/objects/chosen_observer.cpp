@@ -2,6 +2,7 @@
 
 #include "core/error.hpp"
 #include "core/text.hpp"
+#include "experiments/subjects/population.hpp"
 
 namespace looknext {
 
@@ -32,7 +33,7 @@ ChosenObserver choose_observer(std::span<const std::string> settings,
         }
     }
     const ObserverKind& kind = find_observer(model);
-    ParameterSet parameters(kind.parameters);
+    ParameterSet parameters = default_population(kind).mean;
     if (!fallback_evidence.empty() && parameters.has("evidence")) {
         parameters.set_from_text("evidence", fallback_evidence);
     }

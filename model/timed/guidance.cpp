@@ -44,9 +44,12 @@ double evidence_against(const PerDimension& mismatch, double looks, const Option
     return options.evidence_power * std::log1p(sum);
 }
 
-// Falls from 95% to 5% between 0.7 and 1.45 times the criterion.
-double acceptance(const PerDimension& mismatch, const Options& options) {
-    return 1 / (1 + eighth_power(scrutinized(mismatch) / options.recognition_criterion));
+// Falls from 95% to 5% between 0.7 and 1.45 times the criterion. Where nothing else is at all like
+// the target, a rough likeness will do, so a target may be turned or scaled a little.
+double acceptance(const PerDimension& mismatch, double rival_mismatch, const Options& options) {
+    const double criterion =
+        std::max(options.recognition_criterion, options.recognition_margin * rival_mismatch);
+    return 1 / (1 + eighth_power(scrutinized(mismatch) / criterion));
 }
 
 /// Whether an object may go on behind the edge of a window, so that only its colour is known.
@@ -76,7 +79,7 @@ Guidance guidance(const FigurePercept& percept, std::size_t i, const Situation& 
             const double pertinence = percept.pertinences[t];
             const double against = evidence_against(mismatch, looks, options) *
                                    (situation.history.size() > 1 ? options.later_guidance : 1);
-            const double accepted = acceptance(mismatch, options);
+            const double accepted = acceptance(mismatch, percept.rival_mismatches[t], options);
             guide.early += pertinence * salience * std::exp(-options.early_guidance * against);
             guide.late += pertinence * std::exp(-against) * (1 - scrutiny * (1 - accepted));
             guide.promise = std::max(

@@ -65,6 +65,7 @@ constexpr std::array rows = std::to_array<Row>({
     {&Options::sd_s, "sd_s", "1", 0.15, 0, 2, log, "further landing SD, as a share of the object's semi-axes"},
     {&Options::inspection_radius_deg, "inspection_radius_deg", "deg", 1, 0.1, 10, log, "an object whose edge is this near the gaze is being inspected"},
     {&Options::recognition_criterion, "recognition_criterion", "1", 3.5, 0.1, 100, log, "the difference from the target, in units of noise, that is accepted half the time"},
+    {&Options::recognition_margin, "recognition_margin", "1", 0.4, 0, 1, linear, "or, if that is more, this share of the other objects' difference from the target"},
     {&Options::give_up_evidence, "give_up_evidence", "1", 0.35, 0, 10, log, "the search ends half the time when this many possible targets are left"},
     {&Options::answer_lapse, "answer_lapse", "1", 0.015, 0, 0.5, logit, "the chance of pressing the wrong key"},
     {&Options::response_ms, "response_ms", "ms", 100, 0, 2000, log, "from the decision to the key press"},

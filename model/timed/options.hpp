@@ -61,6 +61,7 @@ struct Options {
     // Answers
     double inspection_radius_deg = 0;
     double recognition_criterion = 0;
+    double recognition_margin = 0;
     double give_up_evidence = 0;
     double answer_lapse = 0;
     double response_ms = 0;

@@ -54,6 +54,20 @@ PerDimension mismatch_in_clutter(PointDeg position, std::span<const Likeness> li
     return apart;
 }
 
+/// The lower quartile, but at least the second lowest.
+float rival_mismatch(const FigurePercept& percept, std::size_t target) {
+    if (percept.cluttered || percept.objects.size() < 2) {
+        return 0;
+    }
+    std::vector<float> all(percept.objects.size());
+    for (std::size_t i = 0; i < all.size(); ++i) {
+        all[i] = scrutinized(percept.mismatches[i * percept.pertinences.size() + target]);
+    }
+    const auto quartile = all.begin() + std::max<long>(1, std::ssize(all) / 4);
+    std::ranges::nth_element(all, quartile);
+    return *quartile;
+}
+
 /// The best likenesses become proto-objects of their own, each with the looks of the nearest part.
 void add_likenesses(std::span<const Likeness> likenesses, double radius_deg, std::size_t parts,
                     std::vector<ProtoObject>& objects) {
@@ -133,6 +147,9 @@ std::shared_ptr<const FigurePercept> perceive_figures(const Image& frame, PointD
                                                 target.pattern.radius_deg())
                           : mismatch(object, eccentricity_deg, target));
         }
+    }
+    for (std::size_t t = 0; t < goal.templates.size(); ++t) {
+        percept->rival_mismatches.push_back(rival_mismatch(*percept, t));
     }
     if (goal.evidence) {
         percept->evidence_weights = goal.evidence->on(percept->objects).weight;

@@ -50,6 +50,9 @@ struct FigurePercept : Percept {
     std::vector<double> pertinences;  ///< empty in free viewing
     /// The differences of object i from target t, at [i * targets + t].
     std::vector<PerDimension> mismatches;
+    /// For each target, how far from it the more similar of the objects are, leaving out the very
+    /// nearest, in units of noise. Zero for a lone object and in clutter.
+    std::vector<float> rival_mismatches;
     /// The task weights of the thesis's evidence, if that is in use.
     std::vector<double> evidence_weights;
 };

@@ -6,6 +6,7 @@
 #include "core/text.hpp"
 #include "experiments/bundled.hpp"
 #include "experiments/display_source.hpp"
+#include "experiments/objects/chosen_observer.hpp"
 #include "tests/experiments/made_experiments.hpp"
 #include "tests/support/command.hpp"
 
@@ -182,6 +183,14 @@ BOOST_AUTO_TEST_CASE(subjects_draw_their_parameters_from_the_population) {
     BOOST_CHECK_CLOSE(std::sqrt(variance), 0.2, 5);
     const auto alike = lab_of(one_disc, {"observer.subjects_differ=false"});
     BOOST_TEST(alike->survey().members[0].population->varied().empty());
+}
+
+BOOST_AUTO_TEST_CASE(commands_without_an_experiment_use_the_fitted_means_too) {
+    const double fitted =
+        lab_of(one_disc)->survey().members[0].population->mean.number("fusion_sigma_deg");
+    BOOST_TEST(choose_observer({}, "timed").parameters.number("fusion_sigma_deg") == fitted);
+    BOOST_TEST(ParameterSet(find_observer("timed").parameters).number("fusion_sigma_deg") !=
+               fitted);
 }
 
 BOOST_AUTO_TEST_CASE(the_recorded_experiment_has_its_defaults_filled_in) {

@@ -173,6 +173,16 @@ BOOST_AUTO_TEST_CASE(a_search_ends_with_the_right_answer) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(a_target_that_nothing_resembles_may_be_turned) {
+    const Appearance bar{.shape = Shape::bar, .size_deg = 1.5, .color = red};
+    const auto scene = scene_with({{bar, {7, 0}}, {bar, {0, 7}}, {bar, {-7, 0}}});
+    scene->sought = {{bar}};
+    scene->items[0].look.orientation_deg = 15;
+    scene->items[1].look.color = scene->items[2].look.color = green;
+    const std::vector<Trial> trials = trials_on(scene, {}, 20, {{"answer_lapse", 0}});
+    BOOST_TEST(std::ranges::count(trials, Outcome::found, &Trial::outcome) >= 18);
+}
+
 BOOST_AUTO_TEST_CASE(a_blank_display_has_no_candidate) {
     BOOST_TEST((trials_on(scene_with({}, true), {}, 1)[0].outcome == Outcome::no_candidate));
     BOOST_TEST(

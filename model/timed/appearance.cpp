@@ -10,9 +10,9 @@ namespace {
 // stand out from its neighbours. Shape alone does not.
 constexpr float never = 1e3F;
 // clang-format off
-//                               color  bright size   solid  elong  orient slant  outl.  text.  grain  cont.  pattern
-constexpr PerDimension noise    {0.02F, 0.02F, 0.15F, 0.08F, 0.04F, 0.08F, 0.10F, 0.12F, 0.02F, 0.20F, 0.04F, 0.025F};
-constexpr PerDimension striking {0.04F, 0.15F, 1.00F, never, 0.50F, 0.60F, never, never, 0.15F, never, never, never};
+//                               color  bright size   solid  elong  orient slant  outl.  corners text.  grain  cont.  pattern
+constexpr PerDimension noise    {0.02F, 0.02F, 0.15F, 0.08F, 0.04F, 0.08F, 0.10F, 0.12F, 0.012F, 0.02F, 0.20F, 0.04F, 0.025F};
+constexpr PerDimension striking {0.04F, 0.15F, 1.00F, never, 0.50F, 0.60F, never, never, never,  0.15F, never, never, never};
 // clang-format on
 
 float distance(std::span<const float> a, std::span<const float> b) {
@@ -26,6 +26,15 @@ float distance(std::span<const float> a, std::span<const float> b) {
 /// The share of its ellipse that an object covers.
 float solidity(const ProtoObject& object) {
     return object.covered_deg2 / std::max(object.covered_deg2, object.features[feature::area]);
+}
+
+/// The fourfold harmonic of the sectors: 0 for a disc, -0.09 for a square and 0.09 for a diamond.
+float corners(const ProtoObject& object) {
+    float sum = 0;
+    for (int n = 0; n < 8; ++n) {
+        sum += (n % 2 == 0 ? 0.125F : -0.125F) * object.features[feature::sector0 + n];
+    }
+    return sum;
 }
 
 float squared_length(const PerDimension& apart, const PerDimension& units) {
@@ -64,6 +73,10 @@ PerDimension differences(const ProtoObject& a, const ProtoObject& b) {
     apart[dimension::slant] =
         apart[dimension::orientation] * thinness * thinness * thinness * thinness;
     apart[dimension::outline] = along(feature::ring, 9);
+    // It is too fine a difference for an object of few samples, and the outline has the large ones.
+    const float resolved =
+        std::min(1.0F, std::sqrt(static_cast<float>(std::min(a.samples, b.samples)) / 400));
+    apart[dimension::corners] = resolved * std::min(0.1F, std::abs(corners(a) - corners(b)));
     apart[dimension::texture] = a.texture - b.texture;
     constexpr float least_grain = 1e-6F;
     apart[dimension::grain] = std::log((a.grain + least_grain) / (b.grain + least_grain));

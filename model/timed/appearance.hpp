@@ -19,6 +19,7 @@ enum Index : int {
     orientation,
     slant,
     outline,
+    corners,
     texture,
     grain,
     contour,

@@ -183,6 +183,25 @@ BOOST_AUTO_TEST_CASE(a_target_that_nothing_resembles_may_be_turned) {
     BOOST_TEST(std::ranges::count(trials, Outcome::found, &Trial::outcome) >= 18);
 }
 
+BOOST_AUTO_TEST_CASE(every_shape_is_told_from_every_other) {
+    constexpr int drawn_shapes = static_cast<int>(Shape::gaussian);
+    for (int sought = 0; sought < drawn_shapes; ++sought) {
+        const auto scene = scene_with({});
+        scene->sought = {{{.shape = static_cast<Shape>(sought), .size_deg = 1.5}}};
+        const BriefedObserver subject = subject_for(*scene, {{"answer_lapse", 0}});
+        for (int shown = 0; shown < drawn_shapes; ++shown) {
+            scene->items = {{{.shape = static_cast<Shape>(shown), .size_deg = 1.5}, {6, 0}}};
+            Sight sight(scene, subject);
+            sight.fixate({{}, 0, aim_at_point({})});
+            sight.fixate({{5.5, 0.3}, 250, aim_at_point({6, 0})});
+            const double p_found = subject.observer->next_saccade(sight.situation()).p_found;
+            BOOST_TEST(
+                (shown == sought ? p_found > 0.95 : p_found < 0.05),
+                shape_names()[shown] << " taken for " << shape_names()[sought] << ": " << p_found);
+        }
+    }
+}
+
 BOOST_AUTO_TEST_CASE(a_blank_display_has_no_candidate) {
     BOOST_TEST((trials_on(scene_with({}, true), {}, 1)[0].outcome == Outcome::no_candidate));
     BOOST_TEST(

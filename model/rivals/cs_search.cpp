@@ -97,7 +97,7 @@ Plane center_surround_contrast(const FeatureMap& map, const CsOptions& options) 
     std::vector<cv::Mat1f> integrals;
     for (const Plane& channel : map.channels) {
         // With room to read a row and some lanes past the end.
-        integrals.push_back(cv::Mat1f::zeros(grid.rows + 2, padded(grid.columns + 1)));
+        integrals.push_back(cv::Mat1f(grid.rows + 2, padded(grid.columns + 1), 0.0F));
         cv::integral(cv::Mat(channel).reshape(1, grid.rows),
                      integrals.back()({0, 0, grid.columns + 1, grid.rows + 1}), CV_32F);
     }

@@ -60,7 +60,7 @@ std::vector<Plane> orientation_planes(const CameraPicture& picture) {
     cv::Mat down;
     cv::cvtColor(view_of(picture.pixels, grid.rows * cell_px), gray, cv::COLOR_BGRA2GRAY);
     cv::spatialGradient(gray, right, down, 3, cv::BORDER_REPLICATE);
-    const cv::Mat zero = cv::Mat::zeros(right.size(), right.type());
+    const cv::Mat zero(right.size(), right.type(), cv::Scalar(0));
     const cv::Mat up = -down;
     const std::array<std::pair<const cv::Mat*, const cv::Mat*>, 4> differences{
         {{&down, &zero}, {&right, &up}, {&right, &zero}, {&right, &down}}};

@@ -125,7 +125,7 @@ std::vector<Likeness> Pattern::find(const Image& frame) const {
     const cv::Mat score = correlation - cv::abs(mean - cells_->summary.features[feature::bw]);
     cv::Mat best_nearby;
     cv::dilate(score, best_nearby,
-               cv::Mat::ones(cells_->kernel.rows | 1, cells_->kernel.cols | 1, CV_8U));
+               cv::Mat(cells_->kernel.rows | 1, cells_->kernel.cols | 1, CV_8U, cv::Scalar(1)));
     std::vector<cv::Point> peaks;
     cv::findNonZero(score >= best_nearby, peaks);
     std::ranges::stable_sort(peaks, std::greater(),

@@ -53,18 +53,20 @@ std::string brief_number(double value) {
 }
 
 std::string plain_text(const TextTable& table) {
+    // Wide enough for paths, which often differ only at their ends.
+    constexpr std::size_t widest = 120;
     std::vector<std::size_t> widths;
     for (const auto& row : table) {
         widths.resize(std::max(widths.size(), row.size()));
         for (std::size_t i = 0; i < row.size(); ++i) {
-            widths[i] = std::max(widths[i], std::min<std::size_t>(letter_count(row[i]), 40));
+            widths[i] = std::max(widths[i], std::min<std::size_t>(letter_count(row[i]), widest));
         }
     }
     std::string text;
     for (const auto& row : table) {
         std::string line;
         for (std::size_t i = 0; i < row.size(); ++i) {
-            line += fmt::format("{0:<{1}.40}  ", row[i], widths[i]);
+            line += fmt::format("{0:<{1}.{1}}  ", row[i], widths[i]);
         }
         std::ranges::replace_if(
             line, [](unsigned char byte) { return byte < ' '; }, ' ');

@@ -58,4 +58,8 @@ std::string format_number(double value) {
     return fmt::format("{}", value + 0.0);  // adding zero turns -0 into 0
 }
 
+std::string count_of(std::size_t count, std::string_view noun) {
+    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
 }  // namespace looknext

@@ -18,5 +18,7 @@ std::string join(std::span<const std::string> parts, std::string_view separator)
 std::optional<double> parse_number(std::string_view text);
 /// The shortest text that reads back as the same number: 45, 11.25.
 std::string format_number(double value);
+/// "1 trial", "2 trials"
+std::string count_of(std::size_t count, std::string_view noun);
 
 }  // namespace looknext

@@ -30,10 +30,6 @@ std::vector<std::string> factors_of(const ReportPlan& plan) {
     return factors;
 }
 
-std::string counted(std::size_t count, std::string_view noun) {
-    return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 // One report in the making, and its short form for the terminal.
 class Report {
 public:
@@ -109,8 +105,8 @@ private:
         const std::size_t total = table.records().size();
         const std::string size = fmt::format(
             "{}, {}",
-            counted(table.subjects().size(), info_.simulated ? "virtual subject" : "subject"),
-            counted(total, "trial"));
+            count_of(table.subjects().size(), info_.simulated ? "virtual subject" : "subject"),
+            count_of(total, "trial"));
         const std::string line =
             info_.simulated ? fmt::format("SIMULATED data: {}, observer {}{}", size, info_.source,
                                           info_.seed ? fmt::format(", seed {}", *info_.seed) : "")

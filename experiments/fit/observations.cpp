@@ -125,10 +125,7 @@ private:
             trial.scene = entry->second;
             for (const Appearance& type :
                  fresh ? display_of(trial.scene).item_types : std::vector<Appearance>{}) {
-                if (item_types_.size() <= max_item_types &&
-                    std::ranges::count(item_types_, type) == 0) {
-                    item_types_.push_back(type);
-                }
+                add_item_type(item_types_, type);
             }
         }
     }
@@ -137,13 +134,10 @@ private:
     std::vector<Fixation> scored_path(const Trial& trial, const Saccade& primary) const {
         std::vector<Fixation> path{{primary.start, 0, primary.onset_ms},
                                    {primary.end, primary.onset_ms + primary.duration_ms}};
-        const auto landed =
-            std::ranges::min_element(trial.fixations, {}, [&](const Fixation& fixation) {
-                const bool later =
-                    &fixation != trial.fixations.data() && !(fixation.onset_ms < primary.onset_ms);
-                return later ? 0 : 1;
-            });
-        if (all_saccades_ && landed != trial.fixations.begin()) {
+        const auto landed = std::ranges::find_if(trial.fixations, [&](const Fixation& fixation) {
+            return &fixation != trial.fixations.data() && !(fixation.onset_ms < primary.onset_ms);
+        });
+        if (all_saccades_ && landed != trial.fixations.end()) {
             path.back() = {primary.end, landed->onset_ms, landed->duration_ms};
             path.insert(path.end(), landed + 1, trial.fixations.end());
         }

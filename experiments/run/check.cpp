@@ -34,10 +34,6 @@ double fullest_moment_ms(const Scene& scene) {
     return std::isfinite(moment_ms) ? moment_ms : 0;
 }
 
-std::string count_of(std::size_t count, std::string_view thing) {
-    return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
-}
-
 }  // namespace
 
 std::string check_experiment(const RunRequest& request, const fs::path& folder, bool force) {

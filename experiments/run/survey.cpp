@@ -14,13 +14,6 @@ namespace {
 /// A Survey in the making, of one batch or of all.
 class Collector {
 public:
-    void add_type(const Appearance& type) {
-        if (survey.item_types.size() <= max_item_types &&
-            std::ranges::find(survey.item_types, type) == survey.item_types.end()) {
-            survey.item_types.push_back(type);
-        }
-    }
-
     void add_task(const Survey::Task& task) {
         constexpr std::size_t most_prepared = 10'000;
         if (survey.tasks.size() < most_prepared &&
@@ -40,7 +33,7 @@ public:
 
     void add_display(const Display& display) {
         for (const Appearance& type : display.item_types) {
-            add_type(type);
+            add_item_type(survey.item_types, type);
             survey.pictures.insert(type.picture);
         }
         if (display.scene->backdrop) {
@@ -49,7 +42,9 @@ public:
     }
 
     void add(const Survey& part) {
-        std::ranges::for_each(part.item_types, [&](const Appearance& type) { add_type(type); });
+        std::ranges::for_each(part.item_types, [&](const Appearance& type) {
+            add_item_type(survey.item_types, type);
+        });
         std::ranges::for_each(part.tasks, [&](const Survey::Task& task) { add_task(task); });
         std::ranges::for_each(part.members,
                               [&](const Survey::Member& member) { add_member(member); });

@@ -1,5 +1,7 @@
 #include "experiments/subjects/briefings.hpp"
 
+#include <algorithm>
+
 #include "experiments/learned_cache.hpp"
 #include "sim/task.hpp"
 
@@ -13,6 +15,12 @@ std::string viewing_key(const VirtualSubject& subject, const Screen& screen) {
 }
 
 }  // namespace
+
+void add_item_type(std::vector<Appearance>& types, const Appearance& type) {
+    if (types.size() <= max_item_types && std::ranges::find(types, type) == types.end()) {
+        types.push_back(type);
+    }
+}
 
 Briefings::Briefings(std::vector<Appearance> item_types, const ObjectSection& objects)
     : item_types_(std::move(item_types)), objects_(objects) {}

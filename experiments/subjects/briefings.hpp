@@ -12,6 +12,9 @@ namespace looknext {
 /// An experiment's classifier has a class for each item type, up to this many.
 inline constexpr std::size_t max_item_types = 500;
 
+/// Adds a type that is new. Collecting stops one past the limit, which Briefings then reports.
+void add_item_type(std::vector<Appearance>& types, const Appearance& type);
+
 /// Gives subjects their tasks. An observer that learns objects is first trained on the
 /// experiment's item types. Any thread may use it.
 class Briefings {

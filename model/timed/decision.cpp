@@ -65,7 +65,6 @@ Landing fused(double weight, const Candidate& a, const Candidate& b, double prio
 // rate = rate_per_s * strength / (1 + remote_slowing * competition + fovea_slowing * hold), where
 // competition = 2 sum_ij p_i p_j remote_ij is 1 for two equal candidates far apart.
 double race_rate_per_s(const PriorityMap& map, double start_ms, const Options& options) {
-    constexpr double mid_race_ms = 100;
     const std::vector<double> weights = map.weights(start_ms + mid_race_ms, options);
     const std::vector<std::size_t> front = front_runners(weights);
     double total = 0;

@@ -38,7 +38,6 @@ public:
             if (end_ms > now_.onset_ms) {
                 maps.push_back(map_of(situation_.seen[frame]));
                 // What has gone holds the eye less and less; it is judged halfway through a race.
-                constexpr double mid_race_ms = 100;
                 const double since_ms = std::max(now_.onset_ms, situation_.seen[frame].onset_ms) +
                                         mid_race_ms - held_until_ms_;
                 maps.back().foveal_hold =

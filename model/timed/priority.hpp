@@ -8,6 +8,9 @@
 
 namespace looknext::timed {
 
+/// What sets the rate of a race is judged this long after its start.
+inline constexpr double mid_race_ms = 100;
+
 /// What one frame offers during a fixation.
 struct PriorityMap {
     /// When the frame appeared, and when something last appeared or changed, on the trial's clock.

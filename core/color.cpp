@@ -47,6 +47,12 @@ constexpr std::string_view named_colors =
     " thistle=d8bfd8 tomato=ff6347 turquoise=40e0d0 violet=ee82ee wheat=f5deb3 white=ffffff"
     " whitesmoke=f5f5f5 yellow=ffff00 yellowgreen=9acd32";
 
+template <class Real>
+Real decoded(Real v) {
+    return v <= Real(0.04045) ? v / Real(12.92)
+                              : std::pow((v + Real(0.055)) / Real(1.055), Real(2.4));
+}
+
 }  // namespace
 
 std::optional<Color> parse_color(std::string_view text) {
@@ -85,13 +91,24 @@ float linear_from_srgb(std::uint8_t value) {
     static const auto table = [] {
         std::array<float, 256> light{};
         for (std::size_t i = 0; i < light.size(); ++i) {
-            const double v = static_cast<double>(i) / 255;
-            light[i] =
-                static_cast<float>(v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4));
+            light[i] = static_cast<float>(decoded(static_cast<double>(i) / 255));
         }
         return light;
     }();
     return table[value];
+}
+
+std::array<float, 3> lab_of(const std::array<float, 3>& srgb) {
+    const float r = decoded(srgb[0]);
+    const float g = decoded(srgb[1]);
+    const float b = decoded(srgb[2]);
+    const auto compressed = [](float share) {
+        return share > 0.008856F ? std::cbrt(share) : 7.787F * share + 16.0F / 116;
+    };
+    const float x = compressed(0.4339F * r + 0.3762F * g + 0.1899F * b);
+    const float y = compressed(0.2126F * r + 0.7152F * g + 0.0722F * b);
+    const float z = compressed(0.0177F * r + 0.1095F * g + 0.8728F * b);
+    return {116 * y - 16, 500 * (x - y), 200 * (y - z)};
 }
 
 std::uint8_t srgb_from_linear(double light) {

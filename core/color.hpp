@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -27,6 +28,9 @@ std::string format_color(Color color);
 /// The sRGB transfer function: light in [0, 1] from a channel value, and back (clamped, rounded).
 float linear_from_srgb(std::uint8_t value);
 std::uint8_t srgb_from_linear(double light);
+
+/// CIELAB under the white of sRGB, from R, G and B in [0, 1].
+std::array<float, 3> lab_of(const std::array<float, 3>& srgb);
 
 /// Relative luminance: 0 for black, 1 for white.
 double luminance(Color color);

@@ -25,6 +25,9 @@ void for_each_picture(AnyScene& scene, const Visitor& visit) {
     }
     for (auto& sought : scene.sought) {
         visit_any(sought.look.picture);
+        for (auto& look : sought.extremes) {
+            visit_any(look.picture);
+        }
     }
 }
 

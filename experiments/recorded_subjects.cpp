@@ -5,7 +5,6 @@
 #include "experiments/display/display.hpp"
 #include "experiments/subjects/observer_choice.hpp"
 #include "experiments/subjects/task_sets.hpp"
-#include "stimuli/scene_json.hpp"
 
 namespace looknext {
 namespace {
@@ -33,16 +32,6 @@ Experiment experiment_of(const TrialSource& trials, const Names& settings) {
     return experiment;
 }
 
-std::vector<Appearance> item_types_of(const Experiment& experiment) {
-    std::vector<Appearance> types;
-    if (const Node* stored = experiment.root.find("item_types")) {
-        for (const SoughtObject& type : scene_from_json(to_json(*stored)).sought) {
-            types.push_back(type.look);
-        }
-    }
-    return types;
-}
-
 class RecordedSubjects {
 public:
     RecordedSubjects(const TrialSource& trials, const Names& settings, const Monitor& monitor)
@@ -52,7 +41,7 @@ public:
           objects_(experiment_),
           subjects_(experiment_),
           origin_(origin_of({trials.name(), experiment_.root.origin->folder, true})),
-          task_sets_(item_types_of(experiment_), objects_, monitor) {}
+          task_sets_(Practice(experiment_.root), objects_, monitor) {}
 
     InstructedObserver of(const Trial& trial) const {
         const auto subject = subjects_.of(
@@ -61,8 +50,9 @@ public:
         if (info_.seed) {
             return task_sets_.instruct(*subject, *trial.scene);
         }
-        return TaskSets(display_of(trial.scene).item_types, objects_, monitor_)
-            .instruct(*subject, *trial.scene);
+        Practice practice;
+        practice.add(display_of(trial.scene));
+        return TaskSets(practice, objects_, monitor_).instruct(*subject, *trial.scene);
     }
 
 private:

@@ -33,12 +33,17 @@ struct Task {
     struct Target {
         ObjectPicture picture;
         double pertinence = 1;  ///< within [0, 1]
+        /// Where the target varies, as in size or orientation: examples in small steps from one
+        /// extreme to the other.
+        std::vector<ObjectPicture> variants;
     };
     /// Empty under the rules `free` and `odd_one`.
     std::vector<Target> targets;
     /// For an observer that learns_objects(): a classifier with a class for each target's name.
     std::shared_ptr<const LearnedObjects> learned;
     Instruction instruction;
+    /// What else practice has shown the displays to hold. It need not be complete.
+    std::vector<ObjectPicture> non_targets;
 };
 
 /// What an observer has made of a task. Observers derive their own.

@@ -42,6 +42,9 @@ Task task_of(const Scene& scene) {
     }
     for (const SoughtObject& sought : scene.sought) {
         task.targets.push_back({object_picture(sought.look, scene.screen), sought.pertinence});
+        for (const Appearance& variant : variants_of(sought)) {
+            task.targets.back().variants.push_back(object_picture(variant, scene.screen));
+        }
     }
     return task;
 }

@@ -101,6 +101,8 @@ struct Backdrop {
 struct SoughtObject {
     Appearance look;
     double pertinence = 1;
+    /// Where its instances vary: the look with each attribute at its least, and at its most.
+    std::vector<Appearance> extremes;
 
     friend bool operator==(const SoughtObject&, const SoughtObject&) = default;
 };
@@ -132,6 +134,12 @@ struct Scene {
 
 /// The same look at `factor` times the size. An outline keeps its thickness.
 Appearance scaled(Appearance look, double factor);
+
+/// Widens the extremes, where need be, to take in an instance.
+void allow_for(const Appearance& instance, SoughtObject& sought);
+
+/// Looks in small steps from its one extreme to the other. None if it does not vary.
+std::vector<Appearance> variants_of(const SoughtObject& sought);
 
 /// When it goes: at its offset, or when it was found and removed.
 double shown_until_ms(const Item& item);

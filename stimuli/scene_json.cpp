@@ -80,6 +80,8 @@ void scene_keys(Archive& archive, Whole& scene) {
     archive.list("sought", scene.sought, [](auto& inner, auto& sought) {
         look_keys(inner, sought.look);
         inner.number("pertinence", sought.pertinence, finite, 1);
+        inner.list("extremes", sought.extremes,
+                   [](auto& innermost, auto& look) { look_keys(innermost, look); });
     });
     archive.number("window_radius_deg", scene.mask.window_radius_deg, any_radius, infinity);
     archive.number("scotoma_radius_deg", scene.mask.scotoma_radius_deg, any_radius, 0);

@@ -98,6 +98,24 @@ Appearance read_appearance(const Section& section, bool is_object) {
     return look;
 }
 
+/// Reads it again with the same draws, so that each choice falls as it did, and with the continuous
+/// ones pinned. The far end of a normal draw may be out of range, and then gives nothing.
+std::optional<Appearance> pinned_appearance(const Section& section, bool is_object,
+                                            RandomStream draws, double at) {
+    Scope& scope = section.scope();
+    RandomStream* const own = std::exchange(scope.random, &draws);
+    scope.pinned = at;
+    std::optional<Appearance> look;
+    try {
+        look = read_appearance(section, is_object);
+    } catch (const InputError&) {
+        look.reset();
+    }
+    scope.pinned.reset();
+    scope.random = own;
+    return look;
+}
+
 void read_timing(const Section& section, Item& item) {
     constexpr double hour_ms = 3.6e6;
     item.onset_ms = section.number("onset_ms", {-hour_ms, hour_ms}, 0);
@@ -110,6 +128,18 @@ void read_timing(const Section& section, Item& item) {
         section.fail("offset_ms",
                      fmt::format("allowed: a time after the onset at {} ms", item.onset_ms));
     }
+}
+
+void allow_for_variation(const ItemSpec& spec, SoughtObject& sought) {
+    const auto allow = [&](const Appearance& look) {
+        for (const double end : {-1, 1}) {
+            Appearance jittered = scaled(look, 1 + end * spec.size_jitter);
+            jittered.orientation_deg += end * spec.orientation_jitter_deg;
+            allow_for(jittered, sought);
+        }
+    };
+    allow(spec.type);
+    std::ranges::for_each(spec.extremes, allow);
 }
 
 bool lies_on(const Screen& screen, const Item& item) {
@@ -183,7 +213,7 @@ void read_form(const Section& section, Appearance& look) {
     } else if (look.shape == Shape::text) {
         look.text = section.text("text");
         section.blame("text", [&] { require_drawable(look); });
-    } else if (is_area) {
+    } else if (is_area || look.shape == Shape::triangle) {
         look.height_deg = read_height(section);
     }
     if (section.scope().use == nullptr) {
@@ -191,9 +221,10 @@ void read_form(const Section& section, Appearance& look) {
     }
     section.pass_over({"sides"}, "only the shape \"polygon\" has sides");
     section.pass_over({"text"}, "only the shape \"text\" shows a text");
-    section.pass_over({"height_deg"},
-                      "only an area or a picture has a height; thickness_deg gives that of a bar");
-    if (look.height_deg > 0) {
+    section.pass_over(
+        {"height_deg"},
+        "only a triangle, an area or a picture has a height; thickness_deg gives that of a bar");
+    if (is_area && look.height_deg > 0) {
         section.discount({"thickness_deg"}, "height_deg gives the area's height");
     } else if (!has_limbs(look.shape) && !is_area) {
         section.discount({"thickness_deg"},
@@ -248,27 +279,34 @@ ItemSpec SceneBuilder::read_item(const Section& section, Role standard_role) {
     // Without a folder of objects, an item's shape stands in for its object.
     const bool is_object = section.has("object") && (objects_.size() > 0 || !section.has("shape"));
     spec.type = spec.item.look = read_appearance(section, is_object);
-    if (scope.drawn) {
-        // The same draws again, so that each choice falls as it did.
-        *scope.random = *stream_before;
-        scope.central = true;
-        spec.type = read_appearance(section, is_object);
-        scope.central = false;
+    const auto read_pinned = [&](double at) {
+        return pinned_appearance(section, is_object, *stream_before, at).value_or(spec.item.look);
+    };
+    const bool varies = scope.drawn;
+    if (varies) {
+        spec.type = read_pinned(0);
     }
     if (spec.type.shape == Shape::picture && spec.type.picture.empty()) {
         choose_object(section, spec);
     }
-    if (spec.type.shape == Shape::picture && spec.type.height_deg > 0 && !section.has("size_deg")) {
-        const auto picture = load_picture(spec.type.picture, spec.type.cut_out);
-        for (Appearance* look : {&spec.type, &spec.item.look}) {
-            look->size_deg = look->height_deg * picture->width_px / picture->height_px;
+    const auto complete = [&](Appearance& look) {
+        look.picture = spec.type.picture;
+        if (look.shape == Shape::picture && look.height_deg > 0 && !section.has("size_deg")) {
+            const auto picture = load_picture(look.picture, look.cut_out);
+            look.size_deg = look.height_deg * picture->width_px / picture->height_px;
         }
-    }
+    };
+    complete(spec.type);
+    complete(spec.item.look);
     if (standard_role == Role::distractor && holds(named_targets_, spec.type)) {
         standard_role = Role::target;
     }
     spec.item.role = static_cast<Role>(
         section.choice("role", role_names(), static_cast<std::size_t>(standard_role)));
+    if (varies && spec.item.role == Role::target) {
+        spec.extremes = {read_pinned(-1), read_pinned(1)};
+        std::ranges::for_each(spec.extremes, complete);
+    }
     spec.item.label = section.has("label") ? section.text("label") : "";
     section.blame("label", [&] { labels_.check(spec.item); });
     if (spec.item.role == Role::background && section.has("label")) {
@@ -340,12 +378,12 @@ std::size_t SceneBuilder::declare(const ItemSpec& spec) {
         if (spec.pertinence_key != nullptr) {
             weighted_.push_back(spec);
         }
-        const auto known = std::ranges::find(scene_.sought, spec.type, &SoughtObject::look);
+        auto known = std::ranges::find(scene_.sought, spec.type, &SoughtObject::look);
         if (known == scene_.sought.end()) {
-            scene_.sought.push_back({spec.type, spec.pertinence});
-        } else {
-            known->pertinence = std::max(known->pertinence, spec.pertinence);
+            known = scene_.sought.insert(known, {spec.type, spec.pertinence});
         }
+        known->pertinence = std::max(known->pertinence, spec.pertinence);
+        allow_for_variation(spec, *known);
     }
     return add_once(types_, spec.type);
 }
@@ -389,7 +427,9 @@ void SceneBuilder::place(const ItemSpec& spec, PointDeg position, const Section&
 
 Display SceneBuilder::finish(const Scope& scope) {
     for (const ItemSpec& spec : weighted_) {
-        if (holds(scene_.sought, SoughtObject{spec.type, spec.pertinence})) {
+        if (std::ranges::any_of(scene_.sought, [&](const SoughtObject& sought) {
+                return sought.look == spec.type && sought.pertinence == spec.pertinence;
+            })) {
             scope.use->read(*spec.pertinence_key);
         }
     }

@@ -25,6 +25,8 @@ struct ItemSpec {
     Item item;
     /// Its look with every continuous draw at its centre.
     Appearance type;
+    /// Of a target: its looks with those draws at their ends.
+    std::vector<Appearance> extremes;
     bool visible = true;
     double pertinence = 1;
     /// Where that is written, if the use of keys is being recorded.

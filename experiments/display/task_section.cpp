@@ -83,8 +83,7 @@ void TaskSection::name_targets(SceneBuilder& builder) const {
             target.fail("role", "what [task] names is always a target");
         }
         target.discount(
-            {"visible", "onset_ms", "offset_ms", "preview_color", "jitter_deg",
-             "orientation_jitter_deg", "size_jitter"},
+            {"visible", "onset_ms", "offset_ms", "preview_color", "jitter_deg"},
             "[task] says what a target looks like, and [display] when and where it is shown");
         target.discount({"label"}, "the display's own items take the labels");
         builder.name_target(spec);

@@ -18,12 +18,13 @@ thread_local Scope* active_scope = nullptr;
 
 double draw_uniform(double low, double high) {
     const double value = active_scope->draw().uniform(low, high);
-    return active_scope->central ? (low + high) / 2 : value;
+    return active_scope->pinned ? (low + high + *active_scope->pinned * (high - low)) / 2 : value;
 }
 
 double draw_normal(double mean, double sd) {
     const double z = active_scope->draw().normal();
-    return active_scope->central ? mean : mean + sd * z;
+    constexpr double ends_sd = 2.5;
+    return mean + sd * (active_scope->pinned ? ends_sd * *active_scope->pinned : z);
 }
 
 double draw_integer(double low, double high) {

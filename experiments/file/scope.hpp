@@ -53,8 +53,9 @@ struct Scope {
     /// Null where a value may not be drawn.
     RandomStream* random = nullptr;
     Defaults* defaults = nullptr;
-    /// Continuous draws give their centre: the type of an item, not this instance of it.
-    bool central = false;
+    /// Continuous draws give their centre at 0, and their ends at -1 and 1: the type of an item and
+    /// how far it varies, not this instance of it.
+    std::optional<double> pinned;
     /// Whether anything was drawn so far.
     bool drawn = false;
     /// Null unless the reading is done to find keys that have no effect.

@@ -63,9 +63,7 @@ public:
             if (!scene) {
                 scene = trial->scene ? trial->scene : reader->scene();
                 pictures.check(scene.get());
-                for (const Appearance& type : display_of(scene).item_types) {
-                    add_item_type(item_types_, type);
-                }
+                practice_.add(display_of(scene));
             }
             trial->scene = scene;
             trials_.push_back(std::move(*trial));
@@ -73,7 +71,7 @@ public:
     }
 
     DataSet replay_each(const TrialWork& work) {
-        const TaskSets task_sets(item_types_, objects_, monitor_);
+        const TaskSets task_sets(practice_, objects_, monitor_);
         if (!trials_.empty()) {
             task_sets.train(*subject_, *trials_[0].scene);
         }
@@ -263,7 +261,7 @@ private:
     bool all_saccades_ = false;
     std::optional<std::size_t> fold_factor_;
     std::vector<Trial> trials_;
-    std::vector<Appearance> item_types_;
+    Practice practice_;
     FirstPercepts percepts_{std::numeric_limits<std::size_t>::max()};
     std::vector<std::string> labels_;
     std::vector<std::string> fold_groups_;

@@ -30,8 +30,8 @@ public:
     }
 
     void add_display(const Display& display) {
+        inventory.practice.add(display);
         for (const Appearance& type : display.item_types) {
-            add_item_type(inventory.item_types, type);
             inventory.pictures.insert(type.picture);
         }
         for (std::string& picture : pictures_of(*display.scene)) {
@@ -40,9 +40,7 @@ public:
     }
 
     void add(const Inventory& part) {
-        std::ranges::for_each(part.item_types, [&](const Appearance& type) {
-            add_item_type(inventory.item_types, type);
-        });
+        inventory.practice.add(part.practice);
         std::ranges::for_each(part.tasks, [&](const Inventory::Task& task) { add_task(task); });
         std::ranges::for_each(part.members,
                               [&](const Inventory::Member& member) { add_member(member); });

@@ -9,6 +9,7 @@
 #include "core/monitor.hpp"
 #include "data/table.hpp"
 #include "experiments/display/display.hpp"
+#include "experiments/subjects/practice.hpp"
 #include "experiments/subjects/subjects.hpp"
 
 namespace looknext {
@@ -26,8 +27,7 @@ struct Inventory {
         std::shared_ptr<const Population> population;
     };
 
-    /// Collecting stops one past max_item_types.
-    std::vector<Appearance> item_types;
+    Practice practice;
     std::set<std::string> pictures;
     std::vector<Task> tasks;
     std::vector<Member> members;

@@ -12,7 +12,6 @@
 #include "experiments/run/sections.hpp"
 #include "experiments/run/sight.hpp"
 #include "experiments/validate/coverage.hpp"
-#include "stimuli/scene_json.hpp"
 
 namespace looknext {
 namespace {
@@ -80,7 +79,7 @@ Laboratory::Laboratory(const RunRequest& request, Monitor monitor)
             require_followed(*task.subject, *task.scene);
         });
     }
-    task_sets_.emplace(inventory_.item_types, displays_.objects(), monitor_);
+    task_sets_.emplace(inventory_.practice, displays_.objects(), monitor_);
     describe_run(request, defaults);
 }
 
@@ -131,7 +130,7 @@ void Laboratory::describe_run(const RunRequest& request, const Defaults& default
         info_.input_hashes[file] = file_sha256(file);
     }
 
-    // The base of relative paths and the item types let a replay rebuild the very same subjects.
+    // The base of relative paths and the practice let a replay rebuild the very same subjects.
     Node filled = defaults.filled(experiment_.root);
     filled.at("seed").value = static_cast<double>(seed_);
     filled.at("subjects").value =
@@ -139,11 +138,7 @@ void Laboratory::describe_run(const RunRequest& request, const Defaults& default
     if (!inputs.empty()) {
         filled.at("folder").value = experiment_.root.origin->folder.string();
     }
-    Scene types;
-    for (const Appearance& type : inventory_.item_types) {
-        types.sought.push_back({type});
-    }
-    filled.at("item_types") = node_from_json(scene_to_json(types), experiment_.root.origin);
+    inventory_.practice.store(filled);
     info_.experiment_json = to_json(filled);
 }
 

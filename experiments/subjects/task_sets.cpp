@@ -34,25 +34,18 @@ void require_followed(const VirtualSubject& subject, const Scene& scene) {
         able.empty() ? "no observer can" : "observers that take this task: " + join(able, ", "));
 }
 
-void add_item_type(std::vector<Appearance>& types, const Appearance& type) {
-    if (types.size() <= max_item_types && std::ranges::find(types, type) == types.end()) {
-        types.push_back(type);
-    }
-}
-
-TaskSets::TaskSets(std::vector<Appearance> item_types, const ObjectSection& objects,
-                   Monitor monitor)
-    : item_types_(std::move(item_types)), objects_(objects), monitor_(std::move(monitor)) {}
+TaskSets::TaskSets(Practice practice, const ObjectSection& objects, Monitor monitor)
+    : practice_(std::move(practice)), objects_(objects), monitor_(std::move(monitor)) {}
 
 TaskSets TaskSets::with(const Appearance& type, const Appearance& changed) const {
-    std::vector<Appearance> types = item_types_;
-    std::ranges::replace(types, type, changed);
-    return {std::move(types), objects_, Monitor{}};
+    Practice practice = practice_;
+    practice.replace(type, changed);
+    return {std::move(practice), objects_, Monitor{}};
 }
 
 bool TaskSets::learns_quickly() const {
     constexpr std::size_t few_types = 12;
-    return item_types_.size() <= few_types || objects_.has_trained_file();
+    return practice_.item_types().size() <= few_types || objects_.has_trained_file();
 }
 
 std::string TaskSets::key(const VirtualSubject& subject, const Scene& scene) {
@@ -62,6 +55,9 @@ std::string TaskSets::key(const VirtualSubject& subject, const Scene& scene) {
                     static_cast<int>(odd_in), static_cast<int>(go), always_present);
     for (const SoughtObject& sought : scene.sought) {
         text += fmt::format("\n{} {}", describe(sought.look), sought.pertinence);
+        for (const Appearance& extreme : sought.extremes) {
+            text += describe(extreme);
+        }
     }
     return text;
 }
@@ -76,7 +72,7 @@ std::shared_ptr<const LearnedObjects> TaskSets::learned(const VirtualSubject& su
         if (objects_.has_trained_file()) {
             return objects_.trained(kind, subject.parameters);
         }
-        if (item_types_.size() > max_item_types) {
+        if (practice_.item_types().size() > max_item_types) {
             throw InputError(
                 "the experiment has more than {} item types for the observer {} to learn; vary "
                 "items by their "
@@ -84,7 +80,7 @@ std::shared_ptr<const LearnedObjects> TaskSets::learned(const VirtualSubject& su
                 max_item_types, kind.name);
         }
         std::vector<ObjectPicture> pictures;
-        for (const Appearance& type : item_types_) {
+        for (const Appearance& type : practice_.item_types()) {
             pictures.push_back(object_picture(type, scene.screen));
         }
         return learned_objects_for(pictures, kind, subject.parameters, monitor_);
@@ -100,6 +96,11 @@ InstructedObserver TaskSets::instruct(const VirtualSubject& subject, const Scene
         require_followed(subject, scene);
         Task task = task_of(scene);
         task.learned = learned(subject, scene);
+        for (const Appearance& look : practice_.non_targets(scene.sought)) {
+            task.non_targets.push_back(
+                non_targets_.get(viewing_key(subject, scene.screen) + describe(look),
+                                 [&] { return object_picture(look, scene.screen); }));
+        }
         for (std::size_t i = 0;
              objects_.has_trained_file() && task.learned && i < task.targets.size(); ++i) {
             task.targets[i].picture.name = objects_.name_of(scene.sought[i].look);

@@ -5,26 +5,21 @@
 
 #include "core/monitor.hpp"
 #include "experiments/display/object_section.hpp"
+#include "experiments/subjects/practice.hpp"
 #include "experiments/subjects/subjects.hpp"
 #include "sim/replay.hpp"
 
 namespace looknext {
 
-/// An experiment's classifier has a class for each item type, up to this many.
-inline constexpr std::size_t max_item_types = 500;
-
 /// An observer that cannot follow the scene's instruction is an InputError.
 void require_followed(const VirtualSubject& subject, const Scene& scene);
-
-/// Adds a type that is new. Collecting stops one past the limit, which TaskSets then reports.
-void add_item_type(std::vector<Appearance>& types, const Appearance& type);
 
 /// Gives subjects their tasks. An observer that learns objects is first trained on the
 /// experiment's item types. Any thread may use it.
 class TaskSets {
 public:
     /// `objects` must outlive this.
-    TaskSets(std::vector<Appearance> item_types, const ObjectSection& objects, Monitor monitor);
+    TaskSets(Practice practice, const ObjectSection& objects, Monitor monitor);
 
     InstructedObserver instruct(const VirtualSubject& subject, const Scene& scene) const;
     /// Trains the classifier that instruct() would need, so that threads do not each do it.
@@ -42,10 +37,11 @@ private:
     std::shared_ptr<const LearnedObjects> learned(const VirtualSubject& subject,
                                                   const Scene& scene) const;
 
-    std::vector<Appearance> item_types_;
+    Practice practice_;
     const ObjectSection& objects_;
     Monitor monitor_;
     Memo<std::string, std::shared_ptr<const LearnedObjects>> learned_{256};
+    Memo<std::string, ObjectPicture> non_targets_{256};
     Memo<std::string, std::shared_ptr<const Goal>> goals_{20'000};
 };
 

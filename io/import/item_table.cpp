@@ -69,7 +69,8 @@ struct ItemFields {
         };
         look.thickness_deg = bounded(thickness, 180);
         look.stroke_deg = bounded(stroke, 180);
-        if (look.shape == Shape::area || look.shape == Shape::picture) {
+        if (look.shape == Shape::area || look.shape == Shape::picture ||
+            look.shape == Shape::triangle) {
             look.height_deg = bounded(height, 180);
         } else if (look.shape == Shape::polygon) {
             const double count = bounded(sides, max_sides);

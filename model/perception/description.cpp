@@ -27,6 +27,36 @@ void add_figure_measures(const Moments& moments, ProtoObject& object) {
                          : std::array{0.25F, 0.25F, 0.25F, 0.25F};
 }
 
+// A figure whose BW is its ground's has no edges in BW, and gets none from the rounding of pixels.
+void add_form(const Harmonics& harmonics, const Triple& ground_rgb, double inertia_deg2,
+              ProtoObject& object) {
+    const auto& sums = harmonics.sums;
+    Triple plain{};
+    Triple covered{};
+    for (int c = 0; c < 3; ++c) {
+        plain[c] = sums[Harmonics::red + c] / sums[Harmonics::area];
+        covered[c] = std::clamp(ground_rgb[c] + (plain[c] - ground_rgb[c]) * sums[Harmonics::area] /
+                                                    object.covered_deg2,
+                                0.0F, 1.0F);
+    }
+    object.lab = lab_of(covered);
+    object.lab[0] = lab_of(plain)[0];
+
+    const auto moment = single(object.mass * inertia_deg2);
+    for (int m = 0; m < Harmonics::of_area; ++m) {
+        object.outline[m] = {sums[Harmonics::angular + 2 * m] / moment,
+                             sums[Harmonics::angular + 2 * m + 1] / moment};
+    }
+    object.reach = sums[Harmonics::r4] / (moment * single(inertia_deg2));
+    constexpr float rounding = 0.5;  // steps of R + G + B
+    const float energy = sums[Harmonics::edge] + rounding * sums[Harmonics::area];
+    for (int m = 0; m < Harmonics::of_edges; ++m) {
+        object.edges[m] = {sums[Harmonics::edges + 2 * m] / energy,
+                           sums[Harmonics::edges + 2 * m + 1] / energy};
+    }
+    object.roundness = sums[Harmonics::radial] / energy;
+}
+
 }  // namespace
 
 ProtoObject Workspace::describe(Members members, PointDeg gaze) {
@@ -71,6 +101,8 @@ ProtoObject Workspace::describe(Members members, PointDeg gaze) {
     }
     if (figure) {
         add_figure_measures(moments, object);
+        add_form(kernel.harmonics(members, center), members.ground_rgb,
+                 axes.major_deg2 + axes.minor_deg2, object);
     }
     return object;
 }

@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include <complex>
 #include "core/units.hpp"
 
 namespace looknext {
@@ -52,6 +53,19 @@ struct ProtoObject {
     float grain = 0;
     /// The mean squared BW gradient along 0, 45, 90 and 135 degrees, as shares that sum to 1.
     std::array<float, 4> contour{};
+    /// L*, a* and b*. The lightness is that of the samples as they are, and the hue and chroma are
+    /// those of their covered parts.
+    std::array<float, 3> lab{};
+    /// The angular harmonics 1 to 6 of its area: the mean of exp(i m angle) about its centre,
+    /// weighted by the squared distance r^2. A turn of the figure changes only their phases.
+    std::array<std::complex<float>, 6> outline{};
+    /// mean(r^4) / mean(r^2)^2: 1 for a thin ring, 4/3 for a disc, and more where limbs cross.
+    float reach = 0;
+    /// The harmonics 2, 4 and 6 of the direction of its BW gradient, weighted by its square. The
+    /// first is the oriented energy. The others are large for straight edges, and 0 for curves.
+    std::array<std::complex<float>, 3> edges{};
+    /// 1 if its edges run round its centre, as a ring's do, and -1 if they point at it.
+    float roundness = 0;
 };
 
 /// The proto-objects of one fixation.

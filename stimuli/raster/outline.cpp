@@ -88,8 +88,10 @@ Polygon upright_polygon(const Appearance& look) {
         case Shape::polygon:
             require_drawable(look);
             return regular_polygon(h, look.sides);
-        case Shape::triangle:  // the incircle's radius is area / half the perimeter
-            return {{{-h, -h}, {h, -h}, {0, h}}, size / (1 + std::sqrt(5.0))};
+        case Shape::triangle: {  // the incircle's radius is area / half the perimeter
+            const double up = half_box(look).y;
+            return {{{-h, -up}, {h, -up}, {0, up}}, size * up / (h + std::hypot(h, 2 * up))};
+        }
         case Shape::diamond:
             return {{{0, -h}, {h, 0}, {0, h}, {-h, 0}}, h / sqrt2};
         case Shape::plus:
@@ -247,6 +249,8 @@ looknext::PointDeg looknext::half_box(const Appearance& look) {
             return {half, raster::thickness_deg(look) / 2};
         case Shape::semicircle:
             return {half, half / 2};
+        case Shape::triangle:
+            return {half, look.height_deg > 0 ? look.height_deg / 2 : half};
         case Shape::text:
             return look.size_deg * raster::text_half_box(look.text);
         case Shape::area: {

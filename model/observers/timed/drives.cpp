@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/lists.hpp"
+#include "model/observers/timed/judgement.hpp"
 
 namespace looknext::timed {
 
@@ -21,20 +22,44 @@ Drive Phase::drive(double height, const Course& course) {
     return {height, add_once(courses, course)};
 }
 
+// As information comes in, it shifts both drives between the candidates. That, and the early
+// preference for what is near, leave the sum of each as it is.
 Phase::Priorities Phase::priorities(double time_ms, const Options& options) const {
     std::vector<double> levels;
     levels.reserve(courses.size());
     for (const Course& course : courses) {
         levels.push_back(course.at(time_ms, options));
     }
+    struct Both {
+        double stimulus = 0;
+        double goal = 0;
+    };
+    const double known = options.guiding_share(time_ms - view_ms);
+    std::vector<Both> drives;
+    drives.reserve(candidates.size());
+    Both sum;
+    Both shifted{1e-300, 1e-300};
+    for (const Candidate& one : candidates) {
+        const double stimulus = one.stimulus.height * levels[one.stimulus.course];
+        const double goal = one.goal.height * levels[one.goal.course];
+        const double claim = one.pertinence > 0
+                                 ? options.weight_of(odds_of(
+                                       one.information + known * one.glance_information, options))
+                                 : 0;
+        drives.push_back(
+            {stimulus * one.early_proximity * (1 + options.target_gain * one.pertinence * claim),
+             goal * std::lerp(1.0, claim / one.usual_claim, one.guided)});
+        sum = {sum.stimulus + stimulus, sum.goal + goal};
+        shifted = {shifted.stimulus + drives.back().stimulus, shifted.goal + drives.back().goal};
+    }
     Priorities all;
     all.weights.reserve(candidates.size());
     double total = 1e-300;
-    for (const Candidate& one : candidates) {
-        const double goal = one.proximity * one.goal.height * levels[one.goal.course];
-        total +=
-            all.weights.emplace_back(goal + one.proximity * one.early_proximity * one.allowed *
-                                                one.stimulus.height * levels[one.stimulus.course]);
+    for (std::size_t i = 0; i < candidates.size(); ++i) {
+        const Candidate& one = candidates[i];
+        const double goal = one.proximity * drives[i].goal * (sum.goal / shifted.goal);
+        total += all.weights.emplace_back(goal + one.proximity * one.allowed * drives[i].stimulus *
+                                                     (sum.stimulus / shifted.stimulus));
         all.goal_share += goal;
     }
     all.goal_share /= total;

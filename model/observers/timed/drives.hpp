@@ -42,8 +42,13 @@ struct Candidate {
 
     Drive stimulus;
     Drive goal;
-    /// How much it looks like the target at first sight, on any scale.
-    double early_weight = 0;
+    /// How much it is wanted if it is a target, what was known of it, and what a glance adds.
+    double pertinence = 0;
+    double information = 0;
+    double glance_information = 0;
+    /// The goal drive is set for this claim, and the share `guided` of it follows the claim.
+    double usual_claim = 1;
+    double guided = 0;
     /// What is left of the stimulus drive's pull where the instruction forbids following it.
     double allowed = 1;
     /// How fast it makes the eye ready.
@@ -56,6 +61,8 @@ struct Candidate {
 /// What one frame sets going. It holds from the dead time after that frame's onset.
 struct Phase {
     double onset_ms = 0;
+    /// When the eye began to see it.
+    double view_ms = 0;
     std::vector<Course> courses;
     std::vector<Candidate> candidates;
     /// Up to the go signal, each frame starts readiness afresh.

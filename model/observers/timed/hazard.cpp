@@ -120,12 +120,6 @@ Readiness::Readiness(const Options& options) : ceiling_(options.hazard_ceiling) 
                     scale_ms_ * std::log(std::exp2(1 / ceiling_) - 1);
 }
 
-double Readiness::sample_ms(double readiness_ms, RandomStream& random) const {
-    const double odds = std::exp((readiness_ms - threshold_ms_) / scale_ms_);
-    const double later_odds = (1 + odds) * std::pow(1 - random.uniform(), -1 / ceiling_) - 1;
-    return std::max(0.0, threshold_ms_ + scale_ms_ * std::log(later_odds) - readiness_ms);
-}
-
 Latency saccade_latency(std::span<const Phase> phases, double onset_ms, double readiness_ms,
                         const Readiness& readiness, const Options& options) {
     // The hazard is taken as constant once the eye has all but surely gone, or long after the last

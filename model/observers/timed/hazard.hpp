@@ -21,8 +21,6 @@ public:
     double hazard_per_ms(double readiness_ms) const {
         return ceiling_ / scale_ms_ * logistic((readiness_ms - threshold_ms_) / scale_ms_);
     }
-    /// Draws how much more readiness it takes.
-    double sample_ms(double readiness_ms, RandomStream& random) const;
 
 private:
     double ceiling_;

@@ -40,12 +40,15 @@ public:
           later_(later),
           in_view_(earlier.files.begin(),
                    std::ranges::partition_point(earlier.files, &ObjectFile::in_view)),
-          followed_(earlier.files.size()) {}
+          followed_(earlier.files.size()),
+          usual_share_(options.guiding_share(options.glance_ms)) {}
 
     FrameNews track() {
         later_.go_ms = percept_.instruction.go == GoSignal::display ? 0 : earlier_.go_ms;
         later_.ambient_light = percept_.ambient_light;
         later_.cluttered = percept_.cluttered;
+        later_.frame_ms = time_ms_;
+        later_.items = std::max(earlier_.items, percept_.objects.size());
         if (!begins_trial_ && !after_saccade_) {
             news_.change =
                 options_.strength_of(std::abs(later_.ambient_light - earlier_.ambient_light));
@@ -112,44 +115,47 @@ private:
         const double change = begins_trial_ || after_saccade_ ? 0
                               : is_new                        ? 1
                                        : change_between(file.look, extra.look);
-        Novelty novelty;
+        close_glance(file);
         if (after_saccade_) {
-            carry_over_saccade(file);
             file.changed_ms = is_new ? time_ms_ : file.changed_ms;
-            novelty = {options_.saccade_transient,
-                       options_.saccade_transient *
-                           std::pow(extra.feature_contrast, options_.salience_power)};
-        } else if (!begins_trial_) {
-            const double rise = extra.feature_contrast - (is_new ? 0 : file.feature_contrast);
-            novelty = {
-                change == 0 || change == 1 ? change : std::pow(change, options_.change_power),
-                rise > 0 ? std::pow(rise, options_.salience_power) : 0};
-        }
-        if (change > 0) {
+        } else if (change > 0) {
             note_change(file, change);
         }
+        const double earlier_contrast = is_new || after_saccade_ ? 0 : file.feature_contrast;
         file.look = extra.look;
-        file.feature_contrast = extra.feature_contrast;
         file.gone_ms = infinity;
-        news_.change =
-            std::max(news_.change, after_saccade_ ? 0 : novelty.onset * file.strength(options_));
         look_at(object, file, after_saccade_ && !is_new);
+        const double rise = file.feature_contrast - earlier_contrast;
+        Novelty novelty{
+            change == 0 || change == 1 ? change : std::pow(change, options_.change_power),
+            rise > 0 && !begins_trial_ ? std::pow(rise, options_.salience_power) : 0};
+        news_.change = std::max(news_.change, novelty.onset * file.strength(options_));
+        if (after_saccade_) {
+            novelty = {options_.saccade_transient,
+                       options_.saccade_transient * novelty.feature_contrast};
+        }
         file.is_fixation_point = begins_trial_ ? file.fixated > 0.5 : file.is_fixation_point;
         if (percept_.instruction.go == GoSignal::target_onset &&
             (change > 0 || (after_saccade_ && is_new)) &&
-            file.judgement.evidence >= options_.go_evidence) {
+            (file.likeness > 0.5 || percept_.instruction.rule == Rule::free)) {
             later_.go_ms = std::min(later_.go_ms, time_ms_);
         }
         return novelty;
     }
 
-    void carry_over_saccade(ObjectFile& file) const {
-        const Exposure& was = file.now;
-        file.before = {was.coverage, was.scrutiny * options_.scrutiny_memory,
-                       std::max(0.0, was.inhibition - options_.inhibition.delta_g_f),
-                       was.collected * options_.scrutiny_memory};
-        file.transient = 0;
-        file.responsiveness = 1;
+    // A frame that went before a glance was over has yielded only its share.
+    void close_glance(ObjectFile& file) const {
+        const double share =
+            begins_trial_ ? 0 : std::min(1.0, (time_ms_ - earlier_.frame_ms) / options_.glance_ms);
+        Exposure& was = file.before;
+        was.information = std::lerp(was.information, file.now.information, share);
+        if (after_saccade_) {
+            was = {was.information * options_.information_kept,
+                   std::max(0.0, file.now.inhibition - options_.inhibition.delta_g_f),
+                   file.now.collected};
+            file.transient = 0;
+            file.responsiveness = 1;
+        }
     }
 
     // A place that has just changed responds more while that transient lasts, and less afterwards.
@@ -163,38 +169,54 @@ private:
         file.changed_ms = time_ms_;
         file.change = change;
         Exposure& was = file.before;
-        for (double* known : {&was.coverage, &was.scrutiny, &was.inhibition, &was.collected}) {
-            *known *= 1 - change;
-        }
+        was = {0, was.inhibition * (1 - change), was.collected * (1 - change)};
     }
 
     void look_at(std::size_t object, ObjectFile& file, bool seen_before) const {
-        const double eccentricity_deg = percept_.extras[object].eccentricity_deg;
-        const Ellipse& area = file.look.area;
-        const double reach = percept_.cluttered ? options_.crowding : 1;
-        const double acuity =
-            1 / (1 + square(eccentricity_deg / (reach * options_.acuity_half_deg)));
+        const FigurePercept::Extra& extra = percept_.extras[object];
+        const Rule rule = percept_.instruction.rule;
         // Oddness is a comparison with the neighbours, which a closer look at one of them upsets.
-        if (!(seen_before && percept_.instruction.rule == Rule::odd_one)) {
-            const bool cut = eccentricity_deg > options_.inspection_radius_deg &&
-                             eccentricity_deg + area.major_deg > input_.window_radius_deg;
-            file.judgement = judge(percept_, object, acuity, cut, options_);
+        if (!(seen_before && rule == Rule::odd_one)) {
+            file.likeness = extra.identity.likeness;
         }
-        file.fixated = fixated_share(area, true, input_, options_);
-        const double uncrowded_deg =
-            percept_.cluttered
-                ? infinity
-                : std::max(options_.scrutiny_per_spacing * percept_.extras[object].spacing_deg,
-                           options_.scrutiny_per_size * 2 * area.major_deg);
-        const double detail_deg = reach * std::min(options_.scrutiny_radius_deg, uncrowded_deg);
-        expose(file, std::max(file.fixated, options_.within(eccentricity_deg, detail_deg)));
+        file.pertinence = extra.identity.pertinence;
+        const bool cut =
+            extra.eccentricity_deg > options_.inspection_radius_deg &&
+            extra.eccentricity_deg + file.look.area.major_deg > input_.window_radius_deg;
+        const Glance glance = glance_at(percept_, object, file.likeness, cut, options_);
+        file.feature_contrast = glance.feature_contrast;
+        file.fixated = fixated_share(file.look.area, true, input_, options_);
+        // What has appeared beside the gaze still gets a saccade, if nothing else calls for one.
+        if (input_.history.size() == 1 && file.change > 0 &&
+            extra.eccentricity_deg > file.look.area.major_deg) {
+            file.fixated = std::min(file.fixated, 1 - 2 * options_.least_available);
+        }
+        const double bound = std::max(file.fixated, options_.binding);
+        expose(file, glance.information * std::lerp(double{extra.identity.unbound}, 1.0, bound));
+        if (rule == Rule::free) {
+            file.weight = file.feature_contrast + options_.resting_salience;
+        } else {
+            file.weight *= 1 + options_.oddness_gain * file.feature_contrast;
+        }
+        if (!percept_.evidence_weights.empty() && rule != Rule::odd_one) {
+            file.weight =
+                percept_.evidence_weights[object] * (rule == Rule::free ? file.weight : 1);
+        }
     }
 
-    void expose(ObjectFile& file, double taken_in) const {
+    void expose(ObjectFile& file, double information) const {
         const Exposure& was = file.before;
-        file.now = {std::lerp(was.coverage, 1.0, taken_in), std::lerp(was.scrutiny, 1.0, taken_in),
-                    std::max(was.inhibition, options_.inhibition.g_f * file.fixated),
-                    std::lerp(was.collected, 1.0, file.fixated * file.judgement.p_accepted)};
+        file.odds = file.pertinence > 0 ? odds_of(was.information + information, options_) : 0;
+        file.now = {
+            was.information + information,
+            std::max(was.inhibition, options_.inhibition.g_f * file.fixated),
+            std::lerp(was.collected, 1.0,
+                      file.fixated * passes(file.odds, options_.found_odds, options_.found_power))};
+        if (file.in_view()) {
+            file.usual_claim =
+                options_.weight_of(odds_of(was.information + usual_share_ * information, options_));
+            file.weight = file.pertinence * file.usual_claim;
+        }
     }
 
     // What appears together shares the transient of the largest change among it, by its energy.
@@ -248,17 +270,15 @@ private:
                     later_.go_ms = std::min(later_.go_ms, time_ms_);
                 }
             }
-            if (after_saccade_) {
-                carry_over_saccade(file);
-            }
+            close_glance(file);
             file.fixated = fixated_share(file.look.area, false, input_, options_);
-            expose(file, file.fixated);
+            expose(file, 0);
         }
         if (std::ssize(later_.files) > in_view + options_.remembered_objects) {
             std::stable_sort(later_.files.begin() + in_view, later_.files.end(),
                              [](const ObjectFile& a, const ObjectFile& b) {
-                                 return a.judgement.weight * (1 - a.now.collected) >
-                                        b.judgement.weight * (1 - b.now.collected);
+                                 return a.weight * (1 - a.now.collected) >
+                                        b.weight * (1 - b.now.collected);
                              });
             later_.files.resize(in_view + options_.remembered_objects);
         }
@@ -299,6 +319,7 @@ private:
     ObjectFiles& later_;
     std::span<const ObjectFile> in_view_;
     std::vector<bool> followed_;
+    double usual_share_;
     FrameNews news_;
 };
 
@@ -322,17 +343,18 @@ double fixated_share(const Ellipse& area, bool marked, const ObserverInput& inpu
     const FixationRecord& now = input.history.back();
     const double radius_deg =
         std::min(options.largest_radius_deg, std::sqrt(area.major_deg * area.minor_deg));
-    const double aimed_at =
-        options.within(distance_deg(area.center, now.aim.center),
-                       std::max(area.major_deg, now.aim.major_deg) + options.place_tolerance_deg);
+    const double aimed_at = options.appearance.within(
+        distance_deg(area.center, now.aim.center),
+        std::max(area.major_deg, now.aim.major_deg) + options.place_tolerance_deg);
     if (!marked) {
         return aimed_at;
     }
     const double eccentricity_deg = distance_deg(area.center, now.gaze);
     const double reach_deg = input.scotoma_radius_deg + radius_deg;
-    return std::max(std::min(aimed_at, options.within(eccentricity_deg,
-                                                      reach_deg + options.inspection_radius_deg)),
-                    options.within(eccentricity_deg, reach_deg + options.fovea_radius_deg));
+    return std::max(
+        std::min(aimed_at, options.appearance.within(eccentricity_deg,
+                                                     reach_deg + options.inspection_radius_deg)),
+        options.appearance.within(eccentricity_deg, reach_deg + options.fovea_radius_deg));
 }
 
 }  // namespace looknext::timed

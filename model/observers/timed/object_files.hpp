@@ -2,15 +2,14 @@
 
 #include <vector>
 
-#include "model/observers/timed/guidance.hpp"
+#include "model/observers/timed/judgement.hpp"
 
 namespace looknext::timed {
 
 /// What the fixations so far have yielded on an object.
 struct Exposure {
-    /// The chances that its details have been taken in at all, and that they are still remembered.
-    double coverage = 0;
-    double scrutiny = 0;
+    /// As in Glance, added up.
+    double information = 0;
     /// Inhibition of return.
     double inhibition = 0;
     /// The chance that it has been inspected and accepted.
@@ -36,16 +35,27 @@ struct ObjectFile {
     double responsiveness = 1;
     /// Whether it was at the fovea when the trial began.
     bool is_fixation_point = false;
-    Exposure before;  ///< this fixation
+    /// Up to the frame in view, and by the end of a glance at it.
+    Exposure before;
     Exposure now;
+    /// What `now.information` comes to.
+    double odds = 1;
     /// How far the present fixation is on it, within [0, 1].
     double fixated = 0;
-    Judgement judgement;
+    /// As in Identity.
+    double likeness = 0;
+    double pertinence = 1;
+    /// Options::weight_of() for a saccade at the end of a glance.
+    double usual_claim = 0;
+    /// That with its pertinence and its oddness: its part in the goal drive.
+    double weight = 0;
 
     bool in_view() const { return gone_ms == infinity; }
     /// contrast / (contrast + half_contrast), where a brief flash counts for less contrast.
     double strength(const Options& options) const;
 };
+
+class Answer;
 
 /// The subject's memory within a trial.
 struct ObjectFiles : Memory {
@@ -53,9 +63,14 @@ struct ObjectFiles : Memory {
     std::vector<ObjectFile> files;
     /// Of the last frame.
     double ambient_light = 0;
+    double frame_ms = -infinity;  ///< when it came into view
     bool cluttered = false;
+    /// The most objects that have been in view at once.
+    std::size_t items = 0;
     /// When the go signal was seen.
     double go_ms = infinity;
+    /// The glance in which the subject made up its mind, if it has.
+    std::shared_ptr<const Answer> decision;
     /// The places that a moving window has not shown yet, of so many.
     std::vector<PointDeg> unseen;
     std::size_t hidden_places = 0;

@@ -8,7 +8,7 @@ constexpr auto logit = ParameterScale::logit;
 
 constexpr auto fitted = "fitted to the public data sets that docs/timed.md names";
 constexpr auto against_wolfe = "set by hand against the slopes and errors of Wolfe et al. (2010)";
-constexpr auto against_rooms = "set by hand against half of the rooms of Bujia et al. (2022)";
+constexpr auto by_curves = "set by simulation against the mean curves of the data sets that docs/timed.md names";
 constexpr auto against_all_rooms = "set by hand against the found curve of Bujia et al. (2022)";
 constexpr auto by_trial_fits =
     "set by hand after trial fits, which bound it on one side or not at all";
@@ -22,22 +22,24 @@ std::string by_range(const std::string& effect) {
 
 // NOLINTNEXTLINE(readability-function-size): it is a table
 void Options::declare(ParameterBinder bind) {
-    const auto bind_sensitivity = [&](dimension::Index along, const char* name,
-                                      const std::string& of, const char* source, double value = 0) {
-        sensitivity[along] = value;
-        bind(sensitivity[along], name, "1", 0, 100000,
-             "the weight, in the evidence against an object, of a difference in " + of, source,
+    const auto bind_threshold = [&](dimension::Index along, const char* name, const std::string& of,
+                                    const char* source, double value = 0) {
+        threshold[along] = value;
+        bind(threshold[along], name, "1", 0.00001, 1000,
+             "the difference that a glance at the fovea tells with a d' of 1, at full contrast and 1 deg^2, in " + of, source,
              log);
     };
     // clang-format off
-    bind(onset_gain, "onset_gain", "1", 0, 1000, "the stimulus drive of a lone abrupt onset, where the goal drives sum to 1", fitted, log);
-    bind(onset_sharing, "onset_sharing", "1", 0, 4, "n simultaneous onsets each get n to the minus this power of that", fitted);
+    bind(onset_gain, "onset_gain", "1", 0, 100000, "the stimulus drive of a lone abrupt onset, where the goal drives sum to 1", by_curves, log);
+    bind(onset_sharing, "onset_sharing", "1", 0, 4, "n simultaneous onsets each get n to the minus this power of that", by_curves);
     bind(energy_power, "energy_power", "1", 0, 10, "they share it by this power of area times contrast", by_trial_fits, log);
     bind(change_power, "change_power", "1", 0.1, 20, "a change that renews a share of an object counts as this power of an onset", by_trial_fits, log);
-    bind(salience_gain, "salience_gain", "1", 0, 1000, "the stimulus drive of an object that comes to differ wholly from its neighbours", fitted, log);
-    bind(salience_power, "salience_power", "1", 0, 40, "that drive grows with this power of the feature contrast", fitted, log);
-    bind(target_gain, "target_gain", "1", 0, 1000, "how much more stimulus drive an object gets that alone looks like the target", "set by hand: the likelihood prefers 14, with which too few saccades are captured in mahon2018", log);
-    bind(onset_focus, "onset_focus", "1", 0, 1, "the share of its stimulus drive that an object loses when it lies opposite to what the task favours", fitted, logit);
+    bind(salience_gain, "salience_gain", "1", 0, 1000, "the stimulus drive of an object that comes to differ wholly from its neighbours", by_curves, log);
+    bind(salience_power, "salience_power", "1", 0, 40, "that drive grows with this power of the feature contrast", by_curves, log);
+    bind(target_gain, "target_gain", "1", 0, 1000, "how much more of the stimulus drives goes to an object that is sure to be a target", by_curves, log);
+    bind(guidance_ms, "guidance_ms", "ms", 1, 10000, "how long after the dead time the eye is guided by as much as a glance tells the hand", by_curves, log);
+    bind(guidance_growth, "guidance_growth", "1", 0, 20, "until then the share that can grows with this power of the time", by_curves, log);
+    bind(onset_focus, "onset_focus", "1", 0, 1, "the share of its stimulus drive that an object loses when it lies opposite to what the task favours", by_curves, logit);
     bind(saccade_transient, "saccade_transient", "1", 0, 10, "the share of an onset that a new fixation gives to everything in view", fitted, log);
     bind(task_midpoint_ms, "task_midpoint_ms", "ms", 0, 2000, "when the stimulus drive has half given way to the task, after a change", fitted);
     bind(task_scale_ms, "task_scale_ms", "ms", 1, 1000, "the scale of that logistic curve", fitted, log);
@@ -45,16 +47,26 @@ void Options::declare(ParameterBinder bind) {
     bind(habituation, "habituation", "1", 0, 0.9, "how much less it responds afterwards, for each change: inhibition of return after a cue", by_range("the cueing effect"), logit);
     bind(habituation_ms, "habituation_ms", "ms", 1, 100000, "how fast that fades", by_range("the cueing effect"), log);
     bind(restraint, "restraint", "1", 0, 1, "the share of its saccades that a stimulus drive still sets off against the instruction", by_range("antisaccade errors"), logit);
-    bind(evidence_power, "evidence_power", "1", 0, 20, "the evidence for an object falls with this power of one plus its difference from the target", fitted, log);
-    bind(acuity_half_deg, "acuity_half_deg", "deg", 0.5, 100, "the eccentricity at which a fixation yields half the evidence", fitted, log);
-    bind(unguided_weight, "unguided_weight", "1", 0, 1, "what anything in view adds to its evidence", "set by hand against the share of targets among new items in bhat2025", log);
-    bind(scrutiny_radius_deg, "scrutiny_radius_deg", "deg", 0.1, 50, "how far from the gaze fine differences rule an object out, at most", against_wolfe, log);
-    bind(scrutiny_per_spacing, "scrutiny_per_spacing", "1", 0, 100, "and at most so many times the distance to its nearest neighbour", fitted, log);
-    bind(scrutiny_per_size, "scrutiny_per_size", "1", 0, 100, "or its own length, if that gives more", against_wolfe, log);
-    bind(scrutiny_memory, "scrutiny_memory", "1", 0, 1, "the chance that an object stays ruled out over each saccade", against_wolfe, logit);
-    bind(crowding, "crowding", "1", 0.01, 1, "in clutter, that radius and acuity_half_deg shrink to this share", against_rooms, log);
+    bind(acuity_power, "acuity_power", "1", 0, 16, "thresholds rise with this power of the eccentricity", by_curves, log);
+    bind(acuity_size_power, "acuity_size_power", "1", 0, 8, "both of those eccentricities grow with this power of the object's length in degrees", by_curves);
+    bind(pooled_acuity_deg, "pooled_acuity_deg", "deg", 0.1, 1000, "the eccentricity at which those of the surface and the edges are doubled", by_curves, log);
+    bind(form_acuity_deg, "form_acuity_deg", "deg", 0.1, 1000, "and that for the form", by_curves, log);
+    bind(flanker_noise, "flanker_noise", "1", 0, 1000, "what a neighbour at the edge of the crowding zone adds to the time that form takes, as a share", by_curves, log);
+    bind(heterogeneity_noise, "heterogeneity_noise", "1", 0, 1000, "the share of the variance among an object's neighbours that is added to its own", by_curves, log);
+    bind(asymmetry_noise, "asymmetry_noise", "1", 0, 100, "what neighbours that are not symmetric about the vertical add to the time that edges and form take, as a share", by_range("search asymmetries"), log);
+    bind(form_half_contrast, "form_half_contrast", "1", 0, 100, "the contrast at which the thresholds of edges and form are doubled", by_curves, log);
+    bind(noise_degrees_of_freedom, "noise_degrees_of_freedom", "1", 0.5, 40, "of the t distribution of that noise: the fewer, the more slowly certainty comes", by_curves, log);
+    bind(form_rate, "form_rate", "1", 0.01, 1e6, "the squared d' beyond which a clearer difference in form adds only its logarithm", by_curves, log);
+    bind(summation_power, "summation_power", "1", 0, 1, "the thresholds of the surface fall with this power of the area in square degrees", by_curves);
+    bind(binding, "binding", "1", 0, 1, "the share of its information that an object yields without a fixation on it, if each of its features is that of some target", by_curves, logit);
+    bind(glance_ms, "glance_ms", "ms", 1, 5000, "the time for which a view goes on yielding information", "the length of a fixation in search", log);
+    bind(information_kept, "information_kept", "1", 0, 1, "the share of the information on an object that outlasts a saccade", by_curves, logit);
+    bind(pop_out_d_prime, "pop_out_d_prime", "1", 0.01, 1000, "the d' against its most similar neighbour at which an object has a feature contrast of a half", by_curves, log);
+    bind(certain_odds, "certain_odds", "1", 0.01, 100000, "the likelihood ratio at which an object has half the claim of a certain target", by_curves, log);
+    bind(guidance_power, "guidance_power", "1", 0, 10, "the power of that ratio with which the claim rises", by_curves, log);
+    bind(oddness_gain, "oddness_gain", "1", 0, 1000, "what a full feature contrast adds to an object's goal drive, as a share", by_curves, log);
+    bind(unguided_weight, "unguided_weight", "1", 0, 1, "the weight that all things in view share, whatever they look like", by_curves, log);
     bind(resting_salience, "resting_salience", "1", 0, 1, "in free viewing, what is added to the feature contrast of everything", plausible, log);
-    bind(go_evidence, "go_evidence", "1", 0, 1, "the evidence from which something new is taken for the onset of the target", plausible, logit);
     bind(unseen_weight, "unseen_weight", "1", 0, 100, "the evidence for a whole screen that a moving window has hidden so far", plausible, log);
     bind(unseen_targets, "unseen_targets", "1", 0, 1000, "the possible targets that such a screen counts as", plausible, log);
     bind(unseen_places_across, "unseen_places_across", "1", 4, 100, "into at most so many places across it is divided", plausible);
@@ -71,6 +83,7 @@ void Options::declare(ParameterBinder bind) {
     bind(proximity_power, "proximity_power", "1", 0, 5, "priority falls with twice this power of 1 + eccentricity / proximity_scale_deg", fitted, log);
     bind(early_proximity_power, "early_proximity_power", "1", 0, 10, "what is added to that power for the stimulus drive", by_trial_fits, log);
     bind(proximity_scale_deg, "proximity_scale_deg", "deg", 0.01, 100, "the eccentricity below which nearness adds little", by_trial_fits, log);
+    bind(proximity_reach_deg, "proximity_reach_deg", "deg", 0.1, 1000, "the eccentricity beyond which it takes little more away", by_curves, log);
     bind(clutter_proximity_scale_deg, "clutter_proximity_scale_deg", "deg", 0.01, 100, "the same in clutter, where the parts of what is being looked at would otherwise hold the eye", against_all_rooms, log);
     bind(horizontal_bias, "horizontal_bias", "1", -5, 5, "the logarithm of the drive to the sides over that above and below", fitted);
     bind(downward_bias, "downward_bias", "1", -5, 5, "the logarithm of the drive below the gaze over that above", fitted);
@@ -110,28 +123,28 @@ void Options::declare(ParameterBinder bind) {
     bind(memory_scatter, "memory_scatter", "1", 0, 20, "how much more those to a faded or unmarked place scatter", by_range("memory-guided saccades"), log);
     bind(scatter_across, "scatter_across", "1", 0, 3, "the SD across the saccade, as a share of the SD along it", fitted, log);
     bind(sd_s, "sd_s", "1", 0, 2, "further landing SD, as a share of the object's semi-axes", plausible, log).fitted_by_default = true;
-    bind(recognition_criterion, "recognition_criterion", "1", 0.1, 100, "the difference from the target, in units of noise, that is accepted half the time", plausible, log);
-    bind(recognition_margin, "recognition_margin", "1", 0, 1, "or, if that is more, this share of the other objects' difference from the target", plausible);
-    bind(oddness_criterion, "oddness_criterion", "1", 0.01, 100, "the oddness that is accepted half the time", plausible, log);
-    bind(give_up_evidence, "give_up_evidence", "1", 0, 10, "the search ends half the time when this many possible targets are left", against_wolfe, log);
-    bind(unchecked_weight, "unchecked_weight", "1", 0, 1, "what the evidence for an object that has not been scrutinised counts for among those", against_wolfe, logit);
-    bind(steepness, "steepness", "1", 1, 64, "the power with which inspection, scrutiny, acceptance and giving up pass their limits", plausible);
+    bind(found_odds, "found_odds", "1", 1, 1e6, "an object is accepted half the time when its likelihood ratio is so many times the doubt", by_curves, log);
+    bind(give_up_odds, "give_up_odds", "1", 1e-6, 1, "the mean of the objects' ratios at which the search ends half the time", by_curves, log);
+    bind(found_power, "found_power", "1", 0.1, 20, "the power with which a ratio passes the first of those criteria", plausible, log);
+    bind(give_up_power, "give_up_power", "1", 0.1, 20, "and the second", by_curves, log);
+    bind(patience, "patience", "1", 0.01, 1000, "after so many saccades an item, the logarithms of both criteria are halved", against_wolfe, log);
     bind(answer_lapse, "answer_lapse", "1", 0, 0.5, "the chance of pressing the wrong key", against_wolfe, logit);
-    bind(response_ms, "response_ms", "ms", 0, 2000, "from the decision to the key press", plausible, log);
+    bind(key_press_ms, "key_press_ms", "ms", 0, 2000, "the median time that an answer takes beyond the evidence for it: from the eye to the brain, and from there to the key", by_curves, log);
+    bind(key_press_variation, "key_press_variation", "1", 0, 2, "the SD of its logarithm from trial to trial", plausible, log);
+    bind(absence_doubt, "absence_doubt", "1", 0, 1000, "what the chance that there is no target adds to the doubt, where an unchecked object adds 1", by_curves, log);
 
-    bind_sensitivity(dimension::color, "color_sensitivity", "RG and BY", fitted);
-    bind_sensitivity(dimension::brightness, "brightness_sensitivity", "BW", fitted);
-    bind_sensitivity(dimension::size, "size_sensitivity", "the logarithm of the area", fitted);
-    bind_sensitivity(dimension::solidity, "solidity_sensitivity", "the logarithm of the share of its ellipse that it covers", fitted);
-    bind_sensitivity(dimension::elongation, "elongation_sensitivity", "the ratio of the axes", fitted);
-    bind_sensitivity(dimension::orientation, "orientation_sensitivity", "the two orientation features", fitted);
-    bind_sensitivity(dimension::slant, "slant_sensitivity", "the same, as far as both objects are thin like bars", against_wolfe, 2.2);
-    bind_sensitivity(dimension::outline, "outline_sensitivity", "the ring and sector features", by_trial_fits, 0.05);
-    bind_sensitivity(dimension::corners, "corners_sensitivity", "the fourfold harmonic of the sectors", by_trial_fits, 0);
-    bind_sensitivity(dimension::texture, "texture_sensitivity", "the SD of BW", fitted);
-    bind_sensitivity(dimension::grain, "grain_sensitivity", "the logarithm of the grain", by_trial_fits, 0);
-    bind_sensitivity(dimension::contour, "contour_sensitivity", "the shares of the four contour directions", fitted);
-    bind_sensitivity(dimension::pattern, "pattern_sensitivity", "the pattern of BW, one minus the correlation; only in clutter", against_all_rooms, 30);
+    bind_threshold(dimension::color, "color_threshold", "a* and b*, over 100", by_curves, 0.017);
+    bind_threshold(dimension::brightness, "brightness_threshold", "L*, over 100", by_curves, 0.021);
+    bind_threshold(dimension::size, "size_threshold", "the logarithm of the area", by_curves, 0.23);
+    bind_threshold(dimension::texture, "texture_threshold", "the SD of BW", by_curves, 0.079);
+    bind_threshold(dimension::orientation, "orientation_threshold", "the oriented energy of its edges", by_curves, 0.2);
+    bind_threshold(dimension::elongation, "elongation_threshold", "the second harmonic of its area", by_curves, 0.031);
+    bind_threshold(dimension::solidity, "solidity_threshold", "the logarithm of the share of its ellipse that it covers", by_curves, 0.046);
+    bind_threshold(dimension::curvature, "curvature_threshold", "how straight its edges are, and how far they run round it", by_curves, 1.5);
+    bind_threshold(dimension::lobes, "lobes_threshold", "the sizes of the other harmonics of its area", by_curves, 0.00079);
+    bind_threshold(dimension::layout, "layout_threshold", "all the harmonics with their phases", by_curves, 0.0085);
+    bind_threshold(dimension::grain, "grain_threshold", "the logarithm of the grain", by_curves, 0.03);
+    bind_threshold(dimension::pattern, "pattern_threshold", "the pattern of BW, one minus the correlation; only in clutter", against_all_rooms, 0.01);
     // clang-format on
 
     inhibition.declare(bind);

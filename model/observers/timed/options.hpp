@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "model/evidence/evidence.hpp"
-#include "model/observers/timed/appearance.hpp"
+#include "model/observers/timed/traits.hpp"
 #include "model/perception/figures.hpp"
 #include "model/priority/inhibition.hpp"
 
@@ -14,6 +14,11 @@ inline double logistic(double x) {
     return 1 / (1 + std::exp(-x));
 }
 
+/// The chance that a likelihood ratio passes a criterion, which varies the less the higher `power`.
+inline double passes(double odds, double criterion, double power) {
+    return 1 / (1 + std::pow(criterion / odds, power));
+}
+
 /// options.cpp gives the unit, range, meaning and source of each, and docs/timed.md the equations.
 /// Those that were fitted are 0 here, and take their defaults from fitted.toml.
 struct Options {
@@ -21,18 +26,20 @@ struct Options {
     FigureOptions figures{.figure_contrast = 0.006};
     AppearanceOptions appearance;
     EvidenceOptions evidence{.kind = "template"};
-    std::array<double, dimension::count> sensitivity{};
+
     InhibitionOptions inhibition;
 
     // Stimulus drive
-    double onset_gain = 0;
-    double onset_sharing = 0;
+    double onset_gain = 400;
+    double onset_sharing = 3.2;
     double energy_power = 0.3;
     double change_power = 6;
-    double salience_gain = 0;
-    double salience_power = 0;
-    double target_gain = 4;
-    double onset_focus = 0;
+    double salience_gain = 19;
+    double salience_power = 2.6;
+    double target_gain = 3.2;
+    double guidance_ms = 970;
+    double guidance_growth = 1.4;
+    double onset_focus = 0.58;
     double saccade_transient = 0;
     double task_midpoint_ms = 0;
     double task_scale_ms = 0;
@@ -41,17 +48,31 @@ struct Options {
     double habituation_ms = 2500;
     double restraint = 0.07;
 
+    // Evidence
+    std::array<double, dimension::count> threshold{};
+    double acuity_power = 4.8;
+    double acuity_size_power = 0.23;
+    double pooled_acuity_deg = 11;
+    double form_acuity_deg = 6.2;
+    double flanker_noise = 0.48;
+    double heterogeneity_noise = 0.62;
+    double asymmetry_noise = 0.4;
+    double form_half_contrast = 0.083;
+    double noise_degrees_of_freedom = 6.1;
+    double glance_ms = 200;
+    double information_kept = 0.85;
+    double pop_out_d_prime = 3.5;
+
     // Goal drive
-    double evidence_power = 0;
-    double acuity_half_deg = 0;
-    double unguided_weight = 0.002;
-    double scrutiny_radius_deg = 6.6;
-    double scrutiny_per_spacing = 0;
-    double scrutiny_per_size = 2;
-    double scrutiny_memory = 0.97;
-    double crowding = 0.8;
+    double certain_odds = 52;
+    double oddness_gain = 0.34;
+    double guidance_power = 0.46;
+    double form_rate = 5.5;
+    double binding = 0.1;
+    double summation_power = 0.45;
+    double unguided_weight = 0.03;
     double resting_salience = 0.1;
-    double go_evidence = 0.2;
+
     double unseen_weight = 1;
     double unseen_targets = 20;
     int unseen_places_across = 24;
@@ -72,6 +93,7 @@ struct Options {
     double proximity_power = 0;
     double early_proximity_power = 0.3;
     double proximity_scale_deg = 0.5;
+    double proximity_reach_deg = 7.6;
     double clutter_proximity_scale_deg = 6;
     double horizontal_bias = 0;
     double downward_bias = 0;
@@ -119,14 +141,15 @@ struct Options {
     double sd_s = 0.1;
 
     // Answers
-    double recognition_criterion = 3.5;
-    double recognition_margin = 0.35;
-    double oddness_criterion = 1.5;
-    double give_up_evidence = 0.35;
-    double unchecked_weight = 0.2;
-    int steepness = 8;
-    double answer_lapse = 0.015;
-    double response_ms = 100;
+    double found_odds = 2;
+    double give_up_odds = 0.023;
+    double found_power = 3;
+    double give_up_power = 1.7;
+    double patience = 2;
+    double answer_lapse = 0.01;
+    double key_press_ms = 415;
+    double key_press_variation = 0.15;
+    double absence_doubt = 1.8;
 
     void declare(ParameterBinder bind);
 
@@ -138,10 +161,13 @@ struct Options {
     double early_share(double age_ms) const {
         return logistic((task_midpoint_ms - age_ms) / task_scale_ms);
     }
-    /// A soft x < limit: 1 / (1 + (x / limit)^steepness).
-    double within(double x, double limit) const {
-        return limit > 0 ? 1 / (1 + __builtin_powi(x / limit, steepness)) : 0;
+    /// The share of a glance that can guide a saccade, so long after the view began.
+    double guiding_share(double age_ms) const {
+        return std::pow(std::clamp((age_ms - dead_time_ms) / guidance_ms, 0.0, 1.0),
+                        guidance_growth);
     }
+    /// The claim of an object with this likelihood ratio to the eye, within [0, 1].
+    double weight_of(double odds) const { return passes(odds, certain_odds, guidance_power); }
 };
 
 }  // namespace looknext::timed

@@ -6,7 +6,6 @@
 
 #include <atomic>
 #include "core/memo.hpp"
-#include "model/perception/kernels/kernels.hpp"
 
 namespace looknext::timed {
 namespace {
@@ -49,13 +48,9 @@ ProtoObject summary_of(const Planes& planes, cv::Rect window, const cv::Mat& wei
     };
     const cv::Mat grey = planes.grey(window);
     ProtoObject summary{.covered_deg2 = 1};
-    const auto channel = [&](int plane) {
-        return cv::saturate_cast<std::uint8_t>(255 * mean(planes.colors[plane]));
-    };
     const float bw = mean(planes.grey);
-    const perception::Triple color =
-        perception::kernels().opponent_of(to_pixel({channel(2), channel(1), channel(0)}));
-    summary.features = {color[0], color[1], bw};
+    summary.features[feature::bw] = bw;
+    summary.lab = lab_of({mean(planes.colors[2]), mean(planes.colors[1]), mean(planes.colors[0])});
     summary.texture =
         static_cast<float>(std::sqrt(std::max(0.0, grey.mul(grey).dot(weights) - square(bw))));
     return summary;
@@ -94,7 +89,9 @@ Pattern::Pattern(const Image& picture, AppearanceOptions options)
     cells.weights /= cv::sum(cells.weights)[0];
     cells.summary = summary_of(planes, {{}, planes.grey.size()}, cells.weights);
     cells.kernel = cells.weights.mul(planes.grey - cells.summary.features[feature::bw]);
-    cells_ = std::make_shared<const Cells>(std::move(cells));
+    if (cells.summary.texture > options_.pattern_faint) {  // else any plain area would match
+        cells_ = std::make_shared<const Cells>(std::move(cells));
+    }
     radius_deg_ = longer_px / (2 * picture.pixels_per_degree());
 }
 
@@ -138,12 +135,13 @@ std::vector<TemplateMatch> Pattern::find(const Image& frame) const {
     std::vector<TemplateMatch> found;
     for (const cv::Point corner : peaks) {
         const cv::Rect window(corner, cells_->kernel.size());
-        TemplateMatch& match = found.emplace_back(TemplateMatch{
-            frame.to_deg({(window.x + window.width / 2.0) * whole.width / size.width,
-                          (window.y + window.height / 2.0) * whole.height / size.height}),
-            differences(summary_of(planes, window, cells_->weights), cells_->summary, options_)});
-        match.mismatch[dimension::pattern] =
-            beyond_noise(dimension::pattern, 1 - correlation.at<float>(corner), options_);
+        PerDimension squares = Traits(summary_of(planes, window, cells_->weights))
+                                   .squared_distance(Traits(cells_->summary));
+        squares[dimension::pattern] = static_cast<float>(square(1 - correlation.at<float>(corner)));
+        found.push_back(
+            {frame.to_deg({(window.x + window.width / 2.0) * whole.width / size.width,
+                           (window.y + window.height / 2.0) * whole.height / size.height}),
+             beyond_noise(squares, 1, options_)});
     }
     return found;
 }

@@ -4,14 +4,14 @@
 #include <vector>
 
 #include "core/image.hpp"
-#include "model/observers/timed/appearance.hpp"
+#include "model/observers/timed/traits.hpp"
 
 namespace looknext::timed {
 
 /// A place in a frame that is more like the target than the places around it.
 struct TemplateMatch {
     PointDeg position;
-    /// In colour, brightness, texture and pattern. The other dimensions are zero.
+    /// Squared, in colour, brightness, texture and pattern. The other dimensions are zero.
     PerDimension mismatch{};
 };
 

@@ -1,30 +1,9 @@
 #pragma once
 
-#include "model/evidence/evidence.hpp"
-#include "model/observer.hpp"
-#include "model/observers/timed/options.hpp"
-#include "model/observers/timed/pattern.hpp"
+#include "model/observers/timed/recognition.hpp"
 
 /// The part of the timed observer that depends on pixels.
 namespace looknext::timed {
-
-/// How a target looks from several distances.
-struct Template {
-    struct Glimpse {
-        double eccentricity_deg = 0;
-        ProtoObject object;
-    };
-    Pattern pattern;
-    std::vector<Glimpse> views;  ///< empty if it cannot be seen at all
-    double pertinence = 1;
-};
-
-struct TimedGoal : Goal {
-    Instruction instruction;
-    std::vector<Template> templates;
-    /// Null where guidance comes from the templates.
-    std::unique_ptr<const Evidence> evidence;
-};
 
 /// What an object file keeps of a proto-object.
 struct Look {
@@ -39,13 +18,6 @@ struct Look {
     double log_energy = 0;
 };
 
-/// How an object differs from a target.
-struct Mismatch {
-    PerDimension along{};
-    /// All of it together, in units of noise.
-    float length = 0;
-};
-
 /// Its objects run from left to right.
 struct FigurePercept : Percept {
     /// One for each object.
@@ -54,13 +26,12 @@ struct FigurePercept : Percept {
         double eccentricity_deg = 0;
         /// How much wider the retina's samples are spaced there than at the fovea.
         double scale = 1;
-        /// How much it differs from its neighbours, within [0, 1].
-        double feature_contrast = 0;
-        /// To its nearest neighbour.
-        double spacing_deg = infinity;
-        /// Under odd_one: how far it is from the neighbour most like it, beside the usual such
-        /// distance.
-        double oddness = 0;
+        /// Of the eccentricity and of its length, in degrees.
+        float log_eccentricity = 0;
+        float log_length = 0;
+
+        Surround surround;
+        Identity identity;
     };
     std::vector<Extra> extras;
     Instruction instruction;
@@ -68,17 +39,11 @@ struct FigurePercept : Percept {
     double ambient_light = 0;
     /// Whether the objects are parts of something too large to be one, as in a photograph.
     bool cluttered = false;
-    std::vector<double> pertinences;  ///< empty in free viewing
-    /// That of object i from target t is at [i * targets + t].
-    std::vector<Mismatch> mismatches;
-    /// For each target, how far from it the more similar of the objects are, leaving out the very
-    /// nearest, in units of noise. Zero for a lone object and in clutter.
-    std::vector<float> distractor_mismatches;
+    /// As in Identities.
+    std::vector<PerDimension> rivals;
     /// The task weights of the thesis's evidence, if that is in use.
     std::vector<double> evidence_weights;
 };
-
-std::shared_ptr<const TimedGoal> study_targets(const Task& task, const Options& options);
 
 std::shared_ptr<const FigurePercept> perceive_figures(const Image& frame, PointDeg gaze,
                                                       const TimedGoal& goal,

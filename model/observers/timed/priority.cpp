@@ -14,10 +14,12 @@ public:
           input_(input),
           options_(options),
           now_(input.history.back()),
-          has_moved_(input.history.size() > 1) {}
+          has_moved_(input.history.size() > 1),
+          plan_{.answer = Answer(memory, instruction, input.history.size() - 1, options)} {}
 
     Plan plan() {
         plan_.phase.candidates.reserve(memory_.files.size() + memory_.unseen.size());
+        plan_.phase.view_ms = memory_.frame_ms;
         plan_.phase.drive(0, {});  // the course of drives that are absent
         for (const ObjectFile& file : memory_.files) {
             add(file);
@@ -25,10 +27,10 @@ public:
         for (const PointDeg place : memory_.unseen) {
             const double share = 1.0 / static_cast<double>(memory_.hidden_places);
             add_goal(candidate_at(aim_at_point(place)), options_.unseen_weight * share, -infinity);
-            expected_targets_ += options_.unseen_targets * share;
+            plan_.answer.add_unseen(options_.unseen_targets * share);
         }
         normalize();
-        answer();
+        plan_.answer.close(goal_weight_ > 0);
         return std::move(plan_);
     }
 
@@ -66,7 +68,7 @@ private:
 
     void add(const ObjectFile& file) {
         const double strength = file.strength(options_);
-        const Judgement& judgement = file.judgement;
+
         const Ellipse& area = file.look.area;
         if (file.in_view()) {
             const double zone =
@@ -79,31 +81,34 @@ private:
         const double wanted = instruction_.rule != Rule::find_all ? 1
                               : file.in_view()                    ? 1 - file.now.collected
                                                                   : 0;
-        const double ruled_out =
-            instruction_.rule == Rule::free ? 0 : file.now.scrutiny * (1 - judgement.p_accepted);
         const double weight =
-            wanted * (file.in_view()
-                          ? judgement.weight * (1 - ruled_out) + options_.unguided_weight
-                          : judgement.weight * (1 - ruled_out) * options_.remembered_weight);
+            wanted * (file.in_view() ? file.weight + options_.unguided_weight /
+                                                         static_cast<double>(memory_.items)
+                                     : file.weight * options_.remembered_weight);
         const bool away = instruction_.rule == Rule::away;
         // What was fixated from the start is the fixation point, whatever it looks like.
         const bool is_item = !file.is_fixation_point || file.change > 0;
         double available = 1 - file.now.inhibition;
         const double unsuppressed = __builtin_powi(1 - options_.inhibition.g_f * file.fixated,
                                                    options_.foveal_suppression - 1);
-        if (available > options_.least_available && (is_item || (has_moved_ && file.in_view()))) {
+        const bool may_go = available > options_.least_available;
+        if ((may_go || file.transient > 0) && (is_item || (has_moved_ && file.in_view()))) {
             Candidate& one = candidate_for(file, area, strength);
             if (file.transient > 0) {
-                one.stimulus = plan_.phase.drive(
-                    file.transient * strength * file.responsiveness * available * unsuppressed,
-                    {Course::stimulus, file.transient_ms, file.gone_ms});
-                one.allowed = away || file.transient_ms < memory_.go_ms ? options_.restraint : 1;
+                one.stimulus =
+                    plan_.phase.drive(file.transient * strength * file.responsiveness,
+                                      {Course::stimulus, file.transient_ms, file.gone_ms});
+                one.allowed = available * unsuppressed *
+                              (away || file.transient_ms < memory_.go_ms ? options_.restraint : 1);
             }
-            add_goal(one, away ? 0 : weight * available * unsuppressed, file.changed_ms);
-            // With no picture of a target to prepare for, nothing is favoured early.
-            if (one.goal.height > 0 && instruction_.rule != Rule::odd_one) {
-                one.early_weight = wanted * judgement.weight * available * unsuppressed;
-                early_weight_ += one.early_weight;
+            add_goal(one, away || !may_go ? 0 : weight * available * unsuppressed, file.changed_ms);
+
+            if (one.goal.height > 0) {
+                one.pertinence = wanted * file.pertinence;
+                one.usual_claim = file.usual_claim + 1e-300;
+                one.guided = file.in_view() && by_examples_ ? wanted * file.weight / weight : 0;
+                one.information = file.before.information;
+                one.glance_information = file.now.information - file.before.information;
             }
         }
         if (!is_item) {
@@ -122,24 +127,18 @@ private:
             }
         }
         // Before the first saccade, only what has appeared right at the fovea is a find.
-        if (has_moved_ || (file.change > 0 && available <= options_.least_available)) {
-            p_recognized_ = std::max(p_recognized_, arrived * judgement.p_accepted);
-        }
-        collected_ = std::max(collected_, file.now.collected);
-        const double possible = file.in_view() ? options_.unchecked_weight * judgement.evidence *
-                                                     (1 - file.now.coverage)
-                                               : 0;
-        expected_targets_ += wanted * (file.in_view() ? 1 : available) *
-                             std::max(possible * available, judgement.p_accepted);
+        const bool may_be_found =
+            has_moved_ || (file.change > 0 && available <= options_.least_available);
+        plan_.answer.add(file, wanted, may_be_found ? arrived : 0);
     }
 
-    // The goal drives sum to 1. Direction acts on both drives. Nearness acts only on the choice,
-    // and its early part leaves the sum of the stimulus drives as it is.
+    // The goal drives sum to 1. Direction acts on both drives. Nearness acts only on the choice.
     void normalize() {
         const double scale_deg =
             memory_.cluttered ? options_.clutter_proximity_scale_deg : options_.proximity_scale_deg;
-        double stimulus = 0;
-        double early_stimulus = 0;
+
+        const double far =
+            std::pow(1 + options_.proximity_reach_deg / scale_deg, -2 * options_.proximity_power);
         for (Candidate& one : plan_.phase.candidates) {
             const double bias =
                 std::exp(options_.horizontal_bias * (square(one.direction.x) - 0.5) -
@@ -148,41 +147,16 @@ private:
             const double remoteness =
                 goal_weight_ > 0 ? 0.5 * (1 - dot(one.direction, goal_direction_) / goal_weight_)
                                  : 0;
-            one.stimulus.height *=
-                bias * (1 - options_.onset_focus * remoteness) *
-                (1 + (one.early_weight > 0 ? options_.target_gain * one.early_weight / early_weight_
-                                           : 0));
+            one.stimulus.height *= bias * (1 - options_.onset_focus * remoteness);
+
             const double log_distance = std::log1p(one.eccentricity_deg / scale_deg);
-            one.proximity = std::exp(-2 * options_.proximity_power * log_distance);
+            one.proximity = far + std::exp(-2 * options_.proximity_power * log_distance);
             if (one.stimulus.height > 0) {
                 one.early_proximity = std::exp(-2 * options_.early_proximity_power * log_distance);
-                stimulus += one.stimulus.height;
-                early_stimulus += one.stimulus.height * one.early_proximity;
             }
         }
-        for (Candidate& one : plan_.phase.candidates) {
-            one.early_proximity *= early_stimulus > 0 ? stimulus / early_stimulus : 1;
-        }
-        plan_.pending /= goal_weight_ > 0 ? goal_weight_ : 1;
-    }
 
-    // A subject looks at least once before giving up. Under find_all, stopping is "found" if
-    // anything was.
-    void answer() {
-        if (instruction_.rule == Rule::free || !std::isfinite(memory_.go_ms)) {
-            return;
-        }
-        const double p_stop = !has_moved_ ? 0
-                              : goal_weight_ == 0
-                                  ? 1
-                                  : options_.within(expected_targets_, options_.give_up_evidence);
-        const bool all = instruction_.rule == Rule::find_all;
-        const double p_sure = all ? p_stop * collected_ : p_recognized_;
-        const double p_none = p_stop * (1 - (all ? collected_ : p_recognized_));
-        // One who knows that there is a target goes on or, with nothing left to look at, takes what
-        // it has.
-        plan_.p_found = p_sure + (instruction_.always_present && goal_weight_ == 0 ? p_none : 0);
-        plan_.p_absent = instruction_.always_present ? 0 : p_none;
+        plan_.pending /= goal_weight_ > 0 ? goal_weight_ : 1;
     }
 
     const ObjectFiles& memory_;
@@ -191,13 +165,10 @@ private:
     const Options& options_;
     const FixationRecord& now_;
     bool has_moved_;
+    bool by_examples_ = options_.evidence.kind == "template";
     Plan plan_;
     double goal_weight_ = 0;
     PointDeg goal_direction_;
-    double early_weight_ = 0;
-    double p_recognized_ = 0;
-    double collected_ = 0;
-    double expected_targets_ = 0;
 };
 
 }  // namespace

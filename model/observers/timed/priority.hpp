@@ -1,7 +1,7 @@
 #pragma once
 
+#include "model/observers/timed/answer.hpp"
 #include "model/observers/timed/drives.hpp"
-#include "model/observers/timed/object_files.hpp"
 
 namespace looknext::timed {
 
@@ -11,9 +11,7 @@ struct Plan {
     Phase phase;
     /// The share of the goal drive that began before this fixation.
     double pending = 0;
-    /// The chances of answering "found" and "not there", before any slip of the finger.
-    double p_found = 0;
-    double p_absent = 0;
+    Answer answer;
 };
 
 Plan plan_for(const ObjectFiles& memory, const Instruction& instruction, const ObserverInput& input,

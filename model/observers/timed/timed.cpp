@@ -28,7 +28,7 @@ public:
     bool learns_objects() const override { return options_.evidence.network(); }
 
     std::shared_ptr<const Goal> take_task(const Task& task) const override {
-        return study_targets(task, options_);
+        return study_examples(task, non_targets_, options_);
     }
 
     std::shared_ptr<const Percept> perceive(const Image& frame, PointDeg gaze,
@@ -57,8 +57,9 @@ public:
             const double onset_ms = input.seen[frame].onset_ms;
             auto files = std::make_shared<ObjectFiles>();
             const FrameNews news = take_in(input, frame, *known, *files, options_);
+            files->decision = known->decision;
             known = files.get();
-            next.memory = std::move(files);
+            next.memory = files;
             if (news.released > options_.least_available) {
                 released = {.released_activity = news.released, .released_ms = onset_ms};
             }
@@ -69,11 +70,16 @@ public:
             if (phases.empty()) {
                 readiness_ms = options_.carryover * plan.pending * readiness_.threshold_ms();
             }
+            if (plan.answer.p_decided() < 0.5) {
+                files->decision = nullptr;
+            } else if (!files->decision) {
+                files->decision = std::make_shared<const Answer>(plan.answer);
+            }
             // The answer is that of the first frame that offers anything.
             if (!answered && std::isfinite(known->go_ms) &&
-                (!plan.phase.candidates.empty() || plan.p_found + plan.p_absent > 0)) {
+                (!plan.phase.candidates.empty() || plan.answer.chances().either() > 0)) {
                 answered = true;
-                set_answer(plan, std::max(0.0, onset_ms - now.onset_ms), readiness_ms, next);
+                set_answer(std::move(plan.answer), files->decision, now.onset_ms, next);
             }
             Phase& phase = phases.emplace_back(std::move(plan.phase));
             phase.onset_ms = onset_ms;
@@ -113,20 +119,23 @@ public:
     }
 
 private:
-    // An answer takes as long as a saccade that only what is at the fovea slows.
-    void set_answer(const Plan& plan, double wait_ms, double readiness_ms,
+    // The hand sets off when the mind is made up, which may have been some saccades ago.
+    void set_answer(Answer answer, std::shared_ptr<const Answer> decision, double onset_ms,
                     NextSaccade& next) const {
-        next.p_found = std::lerp(plan.p_found, plan.p_absent, options_.answer_lapse);
-        next.p_give_up = std::lerp(plan.p_absent, plan.p_found, options_.answer_lapse);
-        next.response_ms = options_.response_ms;
-        const double slowing = 1 + options_.fovea_slowing * plan.phase.fixation_activity;
-        next.answer_latency_ms = [=, this](RandomStream& random) {
-            return wait_ms + options_.dead_time_ms +
-                   slowing * readiness_.sample_ms(readiness_ms, random);
+        const auto [found, absent] = answer.chances();
+        next.p_found = std::lerp(found, absent, options_.answer_lapse);
+        next.p_give_up = std::lerp(absent, found, options_.answer_lapse);
+        next.answer_latency_ms = [this, onset_ms, earlier = std::move(decision),
+                                  present = std::move(answer)](RandomStream& random) {
+            const double decided_ms = (earlier ? *earlier : present).sample_time_ms(random);
+            const double hand_ms =
+                options_.key_press_ms * std::exp(options_.key_press_variation * random.normal());
+            return std::max(hazard_step_ms, decided_ms + hand_ms - onset_ms);
         };
     }
 
     Options options_;
+    KnownKinds non_targets_{256};
     Readiness readiness_;
 };
 
@@ -138,8 +147,15 @@ ObserverKind timed_observer() {
                       "instructions, fitted to people",
                       parameters_of<Options>(),
                       [](const ParameterSet& set) { return std::make_unique<Timed>(set); }};
-    kind.retired = {"evidence_memory", "later_guidance", "early_guidance", "remote_distance_deg",
-                    "fusion_narrowing"};
+    kind.retired = {"evidence_memory",  "later_guidance", "early_guidance",   "remote_distance_deg",
+                    "fusion_narrowing", "evidence_power", "acuity_half_deg",  "scrutiny_radius_deg",
+                    "scrutiny_memory",  "crowding",       "give_up_evidence", "unchecked_weight",
+                    "response_ms"};
+    for (const std::string of :
+         {"color", "brightness", "size", "solidity", "elongation", "orientation", "slant",
+          "outline", "corners", "texture", "grain", "contour", "pattern"}) {
+        kind.retired.push_back(of + "_sensitivity");
+    }
     const toml::table fitted = toml::parse(fitted_toml);
     kind.fitted_on = fitted["fitted_on"].value_or("");
     for (Parameter& row : kind.parameters) {

@@ -176,3 +176,72 @@ inline Densities densities(const Members& members, PointDeg center, const Triple
     }
     return result;
 }
+
+// Adds z, z turn, z turn^2, ... to so many complex sums.
+template <int Count>
+HWY_INLINE void add_powers(Floats x, Floats y, Floats turn_x, Floats turn_y, Floats* sums) {
+    HWY_UNROLL(6)
+    for (int n = 0; n < 2 * Count; n += 2) {
+        sums[n] += x;
+        sums[n + 1] += y;
+        const Floats turned = x * turn_x - y * turn_y;
+        y = x * turn_y + y * turn_x;
+        x = turned;
+    }
+}
+
+inline Harmonics harmonics(const Members& members, PointDeg center) {
+    using Sum = Harmonics::Sum;
+    const Floats center_x = all(static_cast<float>(center.x));
+    const Floats center_y = all(static_cast<float>(center.y));
+    const Floats tiny = all(1e-12F);
+    std::array<Lanes<float>, Sum::count> lanes;
+    for (int lane = 0; lane < block_lanes; lane += width) {
+        Floats sums[Sum::count];
+        HWY_UNROLL(24)
+        for (Floats& sum : sums) {
+            sum = all(0);
+        }
+        const Lanes<float>* weights = members.weights;
+        for (const Piece& piece : members.pieces) {
+            const Patches& patches = members.patches[piece.block];
+            const Floats area = weight_of(members, piece, lane);
+            const Colors rgb = load(patches, lane);
+            sums[Sum::area] += area;
+            sums[Sum::red] += area * rgb.c[0];
+            sums[Sum::green] += area * rgb.c[1];
+            sums[Sum::blue] += area * rgb.c[2];
+
+            const Floats x = hn::Load(df, members.grid->x.at(piece.block) + lane) - center_x;
+            const Floats y = hn::Load(df, members.grid->y.at(piece.block) + lane) - center_y;
+            const Floats r2 = x * x + y * y;
+            const Floats per_r = all(1) / hn::Sqrt(r2 + tiny);
+            const Floats ux = x * per_r;
+            const Floats uy = y * per_r;
+            const Floats moment = hn::Load(df, &(*weights++)[lane]) * r2;
+            sums[Sum::r4] += moment * r2;
+            add_powers<Harmonics::of_area>(moment * ux, moment * uy, ux, uy, &sums[Sum::angular]);
+
+            const Ints both = hn::Load(di, &patches.gradient[lane]);
+            const Floats gx = hn::ConvertTo(df, hn::ShiftRight<16>(both));
+            const Floats gy = hn::ConvertTo(df, hn::ShiftRight<16>(hn::ShiftLeft<16>(both)));
+            const Floats energy = gx * gx + gy * gy;
+            const Floats per_energy = all(1) / (energy + tiny);
+            const Floats vx = (gx * gx - gy * gy) * per_energy;
+            const Floats vy = all(2) * gx * gy * per_energy;
+            const Floats edge = area * hn::Sqrt(energy);
+            sums[Sum::edge] += edge;
+            sums[Sum::radial] += edge * (vx * (ux * ux - uy * uy) + vy * all(2) * ux * uy);
+            add_powers<Harmonics::of_edges>(edge * vx, edge * vy, vx, vy, &sums[Sum::edges]);
+        }
+        HWY_UNROLL(24)
+        for (int n = 0; n < Sum::count; ++n) {
+            hn::Store(sums[n], df, &lanes[n][lane]);
+        }
+    }
+    Harmonics result;
+    for (int n = 0; n < Sum::count; ++n) {
+        result.sums[n] = total(lanes[n]);
+    }
+    return result;
+}

@@ -28,7 +28,7 @@ namespace {
 const Kernels* table() {
     static constexpr Kernels all{opponent_of,  sample_nearest, sample_patches, convert,
                                  standing_out, filter,         inherit,        split,
-                                 overlaps,     moments,        densities};
+                                 overlaps,     moments,        densities,      harmonics};
     return &all;
 }
 

@@ -73,6 +73,26 @@ struct Moments {
 /// The weight in each of the eight sectors (Eq. 6.19), and then in the centre (Eq. 6.17).
 using Densities = std::array<float, 9>;
 
+/// Sums over a figure's samples about its centre, where a sample lies at the distance r in the
+/// direction u and has the gradient v, both complex. Each complex sum takes two places.
+struct Harmonics {
+    static constexpr int of_area = 6;
+    static constexpr int of_edges = 3;
+    enum Sum {
+        area,  ///< by the samples' whole areas, as are the next three
+        red,
+        green,
+        blue,
+        r4,
+        edge,                           ///< |v|
+        radial,                         ///< |v| cos 2 (arg v - arg u)
+        angular,                        ///< r^2 u^m, from m = 1
+        edges = angular + 2 * of_area,  ///< |v| (v / |v|)^2m, from m = 1
+        count = edges + 2 * of_edges
+    };
+    std::array<float, count> sums{};
+};
+
 struct Kernels {
     /// Eq. 4.3-4.5.
     Triple (*opponent_of)(Pixel pixel);
@@ -114,6 +134,7 @@ struct Kernels {
     Moments (*moments)(const Members& members);
     /// `inverse` is xx, xy and yy of the inverse inertia.
     Densities (*densities)(const Members& members, PointDeg center, const Triple& inverse);
+    Harmonics (*harmonics)(const Members& members, PointDeg center);
 };
 
 const Kernels& kernels();

@@ -132,6 +132,7 @@ BOOST_AUTO_TEST_CASE(priority_is_a_power_of_the_distance) {
     const FirstSaccade first(scene_with({disc({-4, 0}), disc({8, 0})}),
                              {{"proximity_power", 1},
                               {"proximity_scale_deg", 2},
+                              {"proximity_reach_deg", 1000},
                               {"early_proximity_power", 0},
                               {"energy_power", 0},
                               {"salience_power", 0},
@@ -309,7 +310,7 @@ BOOST_AUTO_TEST_CASE(each_rule_leads_to_its_own_goal) {
 }
 
 BOOST_AUTO_TEST_CASE(a_search_ends_with_the_right_answer) {
-    const Settings careful{{"answer_lapse", 0}, {"give_up_evidence", 0.05}};
+    const Settings careful{{"answer_lapse", 0}, {"give_up_odds", 0.002}};
     for (const Trial& trial :
          trials_on(scene_with({disc({7, 0}, green), disc({0, 7}, green), disc({-7, 0})}, true), {},
                    20, careful)) {

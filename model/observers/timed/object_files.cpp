@@ -143,10 +143,13 @@ private:
         return novelty;
     }
 
-    // A frame that went before a glance was over has yielded only its share.
-    void close_glance(ObjectFile& file) const {
+    // A frame that went before a glance was over has yielded only its share. What went with nothing
+    // in its place lingers a little.
+    void close_glance(ObjectFile& file, double lingers_ms = 0) const {
         const double share =
-            begins_trial_ ? 0 : std::min(1.0, (time_ms_ - earlier_.frame_ms) / options_.glance_ms);
+            begins_trial_
+                ? 0
+                : std::min(1.0, (time_ms_ + lingers_ms - earlier_.frame_ms) / options_.glance_ms);
         Exposure& was = file.before;
         was.information = std::lerp(was.information, file.now.information, share);
         if (after_saccade_) {
@@ -270,7 +273,7 @@ private:
                     later_.go_ms = std::min(later_.go_ms, time_ms_);
                 }
             }
-            close_glance(file);
+            close_glance(file, options_.integration_ms);
             file.fixated = fixated_share(file.look.area, false, input_, options_);
             expose(file, 0);
         }

@@ -8,7 +8,8 @@ constexpr auto logit = ParameterScale::logit;
 
 constexpr auto fitted = "fitted to the public data sets that docs/timed.md names";
 constexpr auto against_wolfe = "set by hand against the slopes and errors of Wolfe et al. (2010)";
-constexpr auto by_curves = "set by simulation against the mean curves of the data sets that docs/timed.md names";
+constexpr auto by_curves =
+    "set by simulation against the mean curves of the data sets that docs/timed.md names";
 constexpr auto against_all_rooms = "set by hand against the found curve of Bujia et al. (2022)";
 constexpr auto by_trial_fits =
     "set by hand after trial fits, which bound it on one side or not at all";
@@ -26,8 +27,10 @@ void Options::declare(ParameterBinder bind) {
                                     const char* source, double value = 0) {
         threshold[along] = value;
         bind(threshold[along], name, "1", 0.00001, 1000,
-             "the difference that a glance at the fovea tells with a d' of 1, at full contrast and 1 deg^2, in " + of, source,
-             log);
+             "the difference that a glance at the fovea tells with a d' of 1, at full contrast and "
+             "1 deg^2, in " +
+                 of,
+             source, log);
     };
     // clang-format off
     bind(onset_gain, "onset_gain", "1", 0, 100000, "the stimulus drive of a lone abrupt onset, where the goal drives sum to 1", by_curves, log);
@@ -74,7 +77,7 @@ void Options::declare(ParameterBinder bind) {
     bind(remembered_objects, "remembered_objects", "1", 0, 100, "how many objects are remembered once they have gone", "the capacity of visual short-term memory in TVA (Bundesen 1990)");
     bind(remembered_weight, "remembered_weight", "1", 0, 1, "the share of its evidence that such an object keeps against those in view", by_range("double steps"), logit);
     bind(memory_ms, "memory_ms", "ms", 1, 100000, "how fast the memory of its place fades", by_range("memory-guided saccades"), log);
-    bind(integration_ms, "integration_ms", "ms", 1, 1000, "the time over which a flash adds up", "Bloch's law: about 100 ms", log);
+    bind(integration_ms, "integration_ms", "ms", 1, 1000, "the time over which a flash adds up, and for which it lingers", "Bloch's law: about 100 ms", log);
     bind(inspection_radius_deg, "inspection_radius_deg", "deg", 0.1, 10, "the object that was aimed at is being inspected if its edge is this near the gaze", by_range("corrective saccades"), log);
     bind(fovea_radius_deg, "fovea_radius_deg", "deg", 0, 10, "any other object is, if its edge is this near", "the radius of the foveola", log);
     bind(foveal_suppression, "foveal_suppression", "1", 1, 16, "the power with which inhibition acts on that object, since nearness would make up for less", by_range("the dead zone of the global effect"));
@@ -137,7 +140,7 @@ void Options::declare(ParameterBinder bind) {
     bind_threshold(dimension::brightness, "brightness_threshold", "L*, over 100", by_curves, 0.021);
     bind_threshold(dimension::size, "size_threshold", "the logarithm of the area", by_curves, 0.23);
     bind_threshold(dimension::texture, "texture_threshold", "the SD of BW", by_curves, 0.079);
-    bind_threshold(dimension::orientation, "orientation_threshold", "the oriented energy of its edges", by_curves, 0.2);
+    bind_threshold(dimension::orientation, "orientation_threshold", "the oriented energy of its edges", by_curves, 0.14);
     bind_threshold(dimension::elongation, "elongation_threshold", "the second harmonic of its area", by_curves, 0.031);
     bind_threshold(dimension::solidity, "solidity_threshold", "the logarithm of the share of its ellipse that it covers", by_curves, 0.046);
     bind_threshold(dimension::curvature, "curvature_threshold", "how straight its edges are, and how far they run round it", by_curves, 1.5);

@@ -55,7 +55,7 @@ struct Options {
     double pooled_acuity_deg = 11;
     double form_acuity_deg = 6.2;
     double flanker_noise = 0.48;
-    double heterogeneity_noise = 0.62;
+    double heterogeneity_noise = 1.1;
     double asymmetry_noise = 0.4;
     double form_half_contrast = 0.083;
     double noise_degrees_of_freedom = 6.1;

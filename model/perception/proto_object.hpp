@@ -61,7 +61,7 @@ struct ProtoObject {
     std::array<std::complex<float>, 6> outline{};
     /// mean(r^4) / mean(r^2)^2: 1 for a thin ring, 4/3 for a disc, and more where limbs cross.
     float reach = 0;
-    /// The harmonics 2, 4 and 6 of the direction of its BW gradient, weighted by its square. The
+    /// The harmonics 2, 4 and 6 of the direction of its BW gradient, weighted by its size. The
     /// first is the oriented energy. The others are large for straight edges, and 0 for curves.
     std::array<std::complex<float>, 3> edges{};
     /// 1 if its edges run round its centre, as a ring's do, and -1 if they point at it.

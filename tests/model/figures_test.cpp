@@ -117,6 +117,43 @@ BOOST_AUTO_TEST_CASE(things_under_the_gaze_are_seen_whole) {
                tolerance(0.01));
 }
 
+BOOST_AUTO_TEST_CASE(a_frame_does_not_join_what_it_holds) {
+    const Item disc{.look = {.color = {255, 0, 0}}, .position = {5, 2}};
+    const Item box{.look = {.shape = Shape::square, .size_deg = 1.5, .stroke_deg = 0.06},
+                   .position = {5, 2}};
+    for (const PointDeg gaze : gazes) {
+        const std::vector<ProtoObject> seen =
+            segment_figures(render({.screen = mid_gray, .items = {disc, box}}, 0), gaze, {})
+                .objects;
+        BOOST_REQUIRE_EQUAL(seen.size(), 2U);
+        BOOST_CHECK_CLOSE(std::ranges::max(seen, {}, &ProtoObject::covered_deg2).covered_deg2,
+                          pi / 4, 8);
+    }
+}
+
+// The closed forms are those of the shapes themselves: for a rectangle with the sides a and b, the
+// second harmonic is (a^2 - b^2) / (a^2 + b^2), and the edges have (a - b) / (a + b).
+BOOST_AUTO_TEST_CASE(harmonics_have_their_closed_forms_and_turn_with_the_figure) {
+    const auto seen = [](const Appearance& look) {
+        return figures_of({{look, {3, 1}}}, mid_gray, {}, 0.05)[0];
+    };
+    for (const double turn_deg : {0.0, 20.0, 45.0, 110.0}) {
+        const ProtoObject bar = seen(
+            {.shape = Shape::bar, .size_deg = 3, .orientation_deg = turn_deg, .thickness_deg = 1});
+        const std::complex<float> doubled(std::polar(1.0, radians(2 * turn_deg)));
+        BOOST_TEST(std::abs(bar.outline[1] - 0.8F * doubled) < 0.02);
+        BOOST_TEST(std::abs(bar.edges[0] + 0.5F * doubled) < 0.1);
+        BOOST_TEST(std::abs(bar.outline[0]) + std::abs(bar.outline[2]) < 0.02);
+        BOOST_TEST(std::abs(bar.edges[1]) > 0.6);
+    }
+    const ProtoObject disc = seen({.size_deg = 3, .color = {255, 0, 0}});
+    BOOST_CHECK_CLOSE(disc.reach, 4.0 / 3, 1);
+    BOOST_TEST(disc.roundness > 0.85);
+    BOOST_TEST(std::abs(disc.edges[1]) < 0.15);
+    // sRGB red is L* 53.2, a* 80.1, b* 67.2.
+    BOOST_TEST(std::hypot(disc.lab[0] - 53.2, disc.lab[1] - 80.1, disc.lab[2] - 67.2) < 2);
+}
+
 BOOST_AUTO_TEST_CASE(twos_and_fives_differ_in_their_sectors) {
     for (const double size : {1.0, 2.0}) {
         for (const PointDeg gaze : {PointDeg{}, PointDeg{1.5, 0}, PointDeg{-1, 3}}) {

@@ -165,6 +165,48 @@ struct Retina {
     double area_deg2(int sample) const { return cell_deg2[grid.nodes[sample].ring]; }
 };
 
+// The figures, with each thin frame apart from what it holds, in the order of their first samples.
+std::vector<std::vector<int>> unframed_figures(const Retina& retina, double gap_deg) {
+    struct Stroke {
+        std::vector<int> samples;
+        PointDeg low{infinity, infinity};
+        PointDeg high{-infinity, -infinity};
+        double area_deg2 = 0;
+
+        double span_deg2() const { return (high.x - low.x) * (high.y - low.y); }
+    };
+    std::vector<std::vector<int>> figures = connect(retina.grid, retina.patches, gap_deg);
+    std::vector<std::vector<Stroke>> strokes(figures.size());
+    for (const std::vector<int>& samples : connect(retina.grid, retina.patches, 0)) {
+        const auto figure = std::ranges::find_if(figures, [&](const std::vector<int>& all) {
+            return std::ranges::binary_search(all, samples[0]);
+        });
+        Stroke& stroke = strokes[figure - figures.begin()].emplace_back(Stroke{samples});
+        for (const int i : samples) {
+            const PointDeg at{retina.grid.nodes[i].x, retina.grid.nodes[i].y};
+            stroke.low = {std::min(stroke.low.x, at.x), std::min(stroke.low.y, at.y)};
+            stroke.high = {std::max(stroke.high.x, at.x), std::max(stroke.high.y, at.y)};
+            stroke.area_deg2 += retina.area_deg2(i);
+        }
+    }
+    for (std::size_t n = 0; n < strokes.size(); ++n) {
+        const Stroke& frame = *std::ranges::max_element(strokes[n], {}, &Stroke::span_deg2);
+        double held_deg2 = 0;
+        for (const Stroke& other : strokes[n]) {
+            const bool within = other.low.x > frame.low.x && other.low.y > frame.low.y &&
+                                other.high.x < frame.high.x && other.high.y < frame.high.y;
+            held_deg2 += &other == &frame ? 0 : within ? other.area_deg2 : -infinity;
+        }
+        if (2 * frame.area_deg2 < frame.span_deg2() && 10 * held_deg2 > frame.area_deg2) {
+            std::erase_if(figures[n],
+                          [&](int i) { return std::ranges::binary_search(frame.samples, i); });
+            figures.push_back(frame.samples);
+        }
+    }
+    std::ranges::sort(figures);
+    return figures;
+}
+
 // With a ground, a sample fainter than the figure's typical one is taken to be partly covered.
 ProtoObject describe_figure(const Retina& retina, const std::vector<int>& samples,
                             const Triple* ground) {
@@ -300,7 +342,7 @@ Segmentation see_figures(const Image& frame, PointDeg gaze, const FigureOptions&
     }
     Segmentation seen;
     bool any_large = false;
-    for (const std::vector<int>& samples : connect(grid, retina.patches, options.figure_gap_deg)) {
+    for (const std::vector<int>& samples : unframed_figures(retina, options.figure_gap_deg)) {
         double area_deg2 = 0;
         for (const int i : samples) {
             area_deg2 += retina.area_deg2(i);

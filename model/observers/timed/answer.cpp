@@ -57,10 +57,10 @@ Answer::Decision Answer::decision_after(double share) const {
     }
     const double items = items_seen_ + unseen_;
     const double caution = 1 / (1 + square(saccades_ / (options.patience * items)));
-    const double p_none = is_over_
-                              ? 1
-                              : 1 - passes(sum / items, std::pow(options.give_up_odds, caution),
-                                           options.give_up_power);
+    const double p_none =
+        is_over_ ? 1
+                 : 1 - passes(sum / std::min(items, options.most_candidates),
+                              std::pow(options.give_up_odds, caution), options.give_up_power);
     if (instruction_.rule == Rule::find_all) {  // stopping is "found" if anything was
         return {{p_none * collected_, p_none * (1 - collected_)}, saccades_ > 0 ? 1.0 : 0.0};
     }

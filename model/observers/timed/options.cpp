@@ -130,7 +130,8 @@ void Options::declare(ParameterBinder bind) {
     bind(give_up_odds, "give_up_odds", "1", 1e-6, 1, "the mean of the objects' ratios at which the search ends half the time", by_curves, log);
     bind(found_power, "found_power", "1", 0.1, 20, "the power with which a ratio passes the first of those criteria", plausible, log);
     bind(give_up_power, "give_up_power", "1", 0.1, 20, "and the second", by_curves, log);
-    bind(patience, "patience", "1", 0.01, 1000, "after so many saccades an item, the logarithms of both criteria are halved", against_wolfe, log);
+    bind(most_candidates, "most_candidates", "1", 1, 1e6, "that mean counts no more objects than this, so that many plain non-targets do not hide a few likely ones", plausible, log);
+    bind(patience, "patience", "1", 0.01, 1000, "after so many saccades an item, the logarithms of both criteria are halved", plausible, log);
     bind(answer_lapse, "answer_lapse", "1", 0, 0.5, "the chance of pressing the wrong key", against_wolfe, logit);
     bind(key_press_ms, "key_press_ms", "ms", 0, 2000, "the median time that an answer takes beyond the evidence for it: from the eye to the brain, and from there to the key", by_curves, log);
     bind(key_press_variation, "key_press_variation", "1", 0, 2, "the SD of its logarithm from trial to trial", plausible, log);
@@ -140,7 +141,7 @@ void Options::declare(ParameterBinder bind) {
     bind_threshold(dimension::brightness, "brightness_threshold", "L*, over 100", by_curves, 0.021);
     bind_threshold(dimension::size, "size_threshold", "the logarithm of the area", by_curves, 0.23);
     bind_threshold(dimension::texture, "texture_threshold", "the SD of BW", by_curves, 0.079);
-    bind_threshold(dimension::orientation, "orientation_threshold", "the oriented energy of its edges", by_curves, 0.14);
+    bind_threshold(dimension::orientation, "orientation_threshold", "the oriented energy of its edges", by_curves, 0.1);
     bind_threshold(dimension::elongation, "elongation_threshold", "the second harmonic of its area", by_curves, 0.031);
     bind_threshold(dimension::solidity, "solidity_threshold", "the logarithm of the share of its ellipse that it covers", by_curves, 0.046);
     bind_threshold(dimension::curvature, "curvature_threshold", "how straight its edges are, and how far they run round it", by_curves, 1.5);

@@ -55,7 +55,7 @@ struct Options {
     double pooled_acuity_deg = 11;
     double form_acuity_deg = 6.2;
     double flanker_noise = 0.48;
-    double heterogeneity_noise = 1.1;
+    double heterogeneity_noise = 1;
     double asymmetry_noise = 0.4;
     double form_half_contrast = 0.083;
     double noise_degrees_of_freedom = 6.1;
@@ -142,10 +142,11 @@ struct Options {
 
     // Answers
     double found_odds = 2;
-    double give_up_odds = 0.023;
+    double give_up_odds = 0.015;
     double found_power = 3;
-    double give_up_power = 1.7;
+    double give_up_power = 1.25;
     double patience = 2;
+    double most_candidates = 20;
     double answer_lapse = 0.01;
     double key_press_ms = 415;
     double key_press_variation = 0.15;

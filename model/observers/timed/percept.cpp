@@ -80,8 +80,8 @@ std::shared_ptr<const FigurePercept> perceive_figures(const Image& frame, PointD
     const std::vector<Surround> surrounds = surrounds_of(
         percept->objects, traits, noise, gaze,
         goal.instruction.rule == Rule::odd_one ? goal.instruction.odd_in : OddIn::any, appearance);
-    Identities identities =
-        recognize({percept->objects, traits, noise, surrounds, gaze, matches}, goal, appearance);
+    Identities identities = recognize(
+        {percept->objects, traits, noise, surrounds, gaze, cluttered, matches}, goal, appearance);
     percept->rivals = std::move(identities.rivals);
     percept->extras.reserve(percept->objects.size());
     for (std::size_t i = 0; i < percept->objects.size(); ++i) {

@@ -29,6 +29,18 @@ PerDimension by_matches(PointDeg position, std::span<const TemplateMatch> matche
     return difference;
 }
 
+// A part ends short of its own edge, so what it has of edges says nothing.
+PerDimension difference_from(const Kind& kind, const View& view, std::size_t object,
+                             const AppearanceOptions& options) {
+    PerDimension squares = kind.distance_of(
+        view.traits[object], distance_deg(view.objects[object].ellipse.center, view.gaze));
+    for (const dimension::Index along :
+         {dimension::orientation, dimension::curvature, dimension::grain}) {
+        squares[along] = view.cluttered ? 0 : squares[along];
+    }
+    return beyond_noise(squares, view.noise[object], options);
+}
+
 /// An object against the target that it is most like.
 struct Comparison {
     Identity identity;
@@ -52,10 +64,8 @@ Comparison nearest_target(const View& view, std::size_t object, const TimedGoal&
     for (std::size_t t = 0; t < goal.targets.size(); ++t) {
         const TimedGoal::Target& target = goal.targets[t];
         if (target.kind.is_visible()) {
-            consider(beyond_noise(target.kind.distance_of(view.traits[object],
-                                                          distance_deg(position, view.gaze)),
-                                  view.noise[object], options),
-                     view.noise[object], target.pertinence);
+            consider(difference_from(target.kind, view, object, options), view.noise[object],
+                     target.pertinence);
         }
         if (!view.matches.empty() && !view.matches[t]->empty()) {
             consider(by_matches(position, *view.matches[t], target.pattern.radius_deg(), options),
@@ -71,11 +81,9 @@ Comparison nearest_target(const View& view, std::size_t object, const TimedGoal&
 
 double from_non_targets(const View& view, std::size_t object, const TimedGoal& goal,
                         const AppearanceOptions& options) {
-    const double eccentricity_deg = distance_deg(view.objects[object].ellipse.center, view.gaze);
     double least = infinity;
     for (const std::shared_ptr<const Kind>& kind : goal.non_targets) {
-        const PerDimension difference = beyond_noise(
-            kind->distance_of(view.traits[object], eccentricity_deg), view.noise[object], options);
+        const PerDimension difference = difference_from(*kind, view, object, options);
         least = std::min(least, length_in_noise(difference, options) / view.noise[object]);
     }
     return least;
@@ -84,7 +92,7 @@ double from_non_targets(const View& view, std::size_t object, const TimedGoal& g
 /// Where nothing else is at all like the target, it may differ more from its examples.
 double criterion_among(const std::vector<Comparison>& all, const View& view,
                        const AppearanceOptions& options) {
-    if (all.size() < 2 || !view.matches.empty()) {
+    if (all.size() < 2 || view.cluttered) {
         return options.recognition_criterion;
     }
     std::vector<double> lengths(all.size());

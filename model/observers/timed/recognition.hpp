@@ -32,6 +32,8 @@ struct View {
     std::span<const double> noise;
     std::span<const Surround> surrounds;
     PointDeg gaze;
+    /// Whether the objects are parts of something too large to be one.
+    bool cluttered = false;
     /// For each target, in clutter.
     std::span<const std::shared_ptr<const std::vector<TemplateMatch>>> matches;
 };

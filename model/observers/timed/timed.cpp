@@ -149,8 +149,7 @@ ObserverKind timed_observer() {
                       [](const ParameterSet& set) { return std::make_unique<Timed>(set); }};
     kind.retired = {"evidence_memory",  "later_guidance", "early_guidance",   "remote_distance_deg",
                     "fusion_narrowing", "evidence_power", "acuity_half_deg",  "scrutiny_radius_deg",
-                    "scrutiny_memory",  "crowding",       "give_up_evidence", "unchecked_weight",
-                    "response_ms"};
+                    "scrutiny_memory",  "crowding",       "give_up_evidence", "response_ms"};
     for (const std::string of :
          {"color", "brightness", "size", "solidity", "elongation", "orientation", "slant",
           "outline", "corners", "texture", "grain", "contour", "pattern"}) {

@@ -43,7 +43,7 @@ struct AppearanceOptions {
     std::vector<double> view_noise{0.012, 0.025, 0.015, 0.03, 0.06, 0.035, 0.1, 0.025, 0.018, 0.025, 0.15, 0.025};
     // clang-format on
     double few_samples = 100;
-    double part_noise = 3;
+    double part_noise = 1.5;
     double recognition_criterion = 3.5;
     double recognition_margin = 0.35;
     double distractor_quantile = 0.25;

@@ -1,4 +1,6 @@
 #include "model/perception/segmentation/connection.hpp"
+#include <algorithm>
+#include <utility>
 
 namespace looknext::perception {
 
@@ -60,9 +62,7 @@ void Connector::link_across(const RingRuns& own, const RingRuns& other, float tu
     }
 }
 
-void Connector::connect(const SamplingGrid& grid, double gap_deg) {
-    const Rings& rings = grid.layer.rings;
-    sets_.reset(runs_.size());
+void Connector::link(const Rings& rings, double gap_deg) {
     for (int n = 0; n < std::ssize(rings_); ++n) {
         const RingRuns& own = rings_[n];
         const Ring& ring = rings[own.ring];
@@ -90,15 +90,77 @@ void Connector::connect(const SamplingGrid& grid, double gap_deg) {
             }
         }
     }
+}
+
+// A frame covers under half of its box, and that box holds the rest of the figure, which is no
+// speck.
+void Connector::find_frames(const SamplingGrid& grid) {
+    frame_of_.assign(runs_.size(), -1);
+    if (stroke_of_ == first_of_) {
+        return;
+    }
+    strokes_.assign(runs_.size(), {});
+    for (const Piece& piece : pieces_) {
+        Stroke& stroke = strokes_[stroke_of_[piece.label]];
+        for (const int lane :
+             {std::countr_zero(piece.lanes), static_cast<int>(std::bit_width(piece.lanes)) - 1}) {
+            const float x = grid.x.at(piece.block)[lane];
+            const float y = grid.y.at(piece.block)[lane];
+            stroke.box = {std::min(stroke.box.left, x), std::max(stroke.box.right, x),
+                          std::min(stroke.box.bottom, y), std::max(stroke.box.top, y)};
+        }
+        stroke.area_deg2 +=
+            1.0 * count_of(piece.lanes) * grid.area_deg2[grid.layer.blocks[piece.block].ring];
+    }
+    const auto span_deg2 = [&](int stroke) {
+        const Box& box = strokes_[stroke].box;
+        return (box.right - box.left) * (box.top - box.bottom);
+    };
+    const auto each_stroke = [&](const auto& visit) {
+        for (int run = 0; run < std::ssize(runs_); ++run) {
+            if (std::cmp_equal(stroke_of_[run], run)) {
+                visit(run, first_of_[run], frame_of_[first_of_[run]]);
+            }
+        }
+    };
+    each_stroke([&](int stroke, std::uint32_t, int& frame) {
+        frame = frame < 0 || span_deg2(stroke) > span_deg2(frame) ? stroke : frame;
+    });
+    std::vector<double> held_deg2(strokes_.size());
+    each_stroke([&](int stroke, std::uint32_t figure, int frame) {
+        const Box& inner = strokes_[stroke].box;
+        const Box& outer = strokes_[frame].box;
+        const bool within = inner.left > outer.left && inner.right < outer.right &&
+                            inner.bottom > outer.bottom && inner.top < outer.top;
+        held_deg2[figure] += stroke == frame ? 0 : within ? strokes_[stroke].area_deg2 : -infinity;
+    });
+    for (std::size_t figure = 0; figure < runs_.size(); ++figure) {
+        int& frame = frame_of_[figure];
+        if (frame >= 0 && !(2 * strokes_[frame].area_deg2 < span_deg2(frame) &&
+                            10 * held_deg2[figure] > strokes_[frame].area_deg2)) {
+            frame = -1;
+        }
+    }
+}
+
+void Connector::connect(const SamplingGrid& grid, double gap_deg) {
+    sets_.reset(runs_.size());
+    link(grid.layer.rings, 0);
+    sets_.roots(stroke_of_);
+    link(grid.layer.rings, gap_deg);
+    sets_.roots(first_of_);
+    find_frames(grid);
+    numbers_.assign(2 * runs_.size(), -1);
     for (const RingRuns& own : rings_) {
         for (int n = own.begin; n < own.end; ++n) {
             Run& run = runs_[n];
-            const auto root = static_cast<int>(sets_.root(n));
-            if (root == n) {
-                run.figure = static_cast<int>(areas_deg2_.size());
+            const bool is_frame = std::cmp_equal(frame_of_[first_of_[n]], stroke_of_[n]);
+            int& number = numbers_[2 * std::size_t{first_of_[n]} + (is_frame ? 1 : 0)];
+            if (number < 0) {
+                number = static_cast<int>(areas_deg2_.size());
                 areas_deg2_.push_back(0);
             }
-            run.figure = runs_[root].figure;
+            run.figure = number;
             areas_deg2_[run.figure] += (run.last - run.first + 1.0) * grid.area_deg2[own.ring];
         }
     }

@@ -126,4 +126,20 @@ BOOST_AUTO_TEST_CASE(an_observer_is_told_the_rule_and_refuses_what_it_cannot_fol
     BOOST_TEST(!Leftmost().cannot_follow({.always_present = true}));
 }
 
+BOOST_AUTO_TEST_CASE(a_target_that_varies_is_shown_from_one_extreme_to_the_other) {
+    const Appearance bar{.shape = Shape::bar, .size_deg = 2, .orientation_deg = 30};
+    SoughtObject sought{bar};
+    allow_for(bar, sought);
+    BOOST_TEST(task_of({.sought = {sought}}).targets.at(0).variants.empty());
+    allow_for({.shape = Shape::bar, .size_deg = 3, .orientation_deg = -10}, sought);
+    allow_for({.shape = Shape::bar, .size_deg = 1, .orientation_deg = 70}, sought);
+    const std::vector<Appearance> variants = variants_of(sought);
+    BOOST_TEST_REQUIRE(variants.size() == 9U);
+    for (int step = 0; step < 9; ++step) {
+        BOOST_CHECK_CLOSE(variants[step].orientation_deg + 20, 10 + 10 * step, 1e-9);
+        BOOST_CHECK_CLOSE(variants[step].size_deg, 1 + step / 4.0, 1e-9);
+    }
+    BOOST_TEST(task_of({.sought = {sought}}).targets.at(0).variants.size() == 9U);
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -121,6 +121,7 @@ BOOST_AUTO_TEST_CASE(a_pair_fuses_by_its_distance_on_the_collicular_map) {
             {{"fusion_chance", 0.8},
              {"fusion_sigma_deg", 25},
              {"fusion_radius_deg", 100},
+             {"goal_fusion", 1},
              {"downward_bias", 0}});
         const double map_deg = separation_deg * 9 / (9 + 3);
         BOOST_CHECK_CLOSE(first.share_near({9 * std::cos(radians(separation_deg / 2)), 0}),

@@ -21,22 +21,21 @@ std::vector<Traits> views_of(std::span<const ObjectPicture> examples, double ecc
     return views;
 }
 
-/// What looks like a target is one, whatever it was called in some other display.
+/// What looks just like a target is one, whatever it was called in some other display.
 void learn_non_target(std::shared_ptr<const Kind> kind, const AppearanceOptions& options,
                       TimedGoal& goal) {
     std::optional<PerDimension> nearest;
     double least = infinity;
     for (const TimedGoal::Target& target : goal.targets) {
         if (kind->is_visible() && target.kind.is_visible()) {
-            const PerDimension difference =
-                beyond_noise(target.kind.distance_of(kind->typical(), 0), 1, options);
+            const PerDimension difference = target.kind.distance_of(kind->typical(), 0);
             if (const double length = length_in_noise(difference, options); length < least) {
                 least = length;
-                nearest = difference;
+                nearest = beyond_noise(difference, 1, options);
             }
         }
     }
-    if (nearest && least > 0.25) {
+    if (nearest && least > 1) {
         goal.non_targets.push_back(std::move(kind));
         goal.rivals.push_back(*nearest);
     }

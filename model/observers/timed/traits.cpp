@@ -10,7 +10,7 @@ namespace {
 
 /// The first coordinate of each dimension, and one past the last.
 constexpr std::array<int, dimension::count + 1> first_of{0,  2,  3,  4,  5,  7, 8,
-                                                         11, 12, 18, 34, 35, 35};
+                                                         11, 12, 18, 30, 31, 31};
 
 }  // namespace
 
@@ -74,7 +74,7 @@ Traits::Traits(const ProtoObject& object) {
         const std::complex<float> harmonic = object.outline[m - 1] / static_cast<float>(m);
         put({harmonic.real(), harmonic.imag()});
     }
-    put({squarish.real() / 4, squarish.imag() / 4, hexagonal.real() / 6, hexagonal.imag() / 6});
+
     put({std::log(object.grain + tiny)});
 }
 
@@ -113,7 +113,7 @@ PerDimension Traits::squared_distance(std::span<const Traits> path) const {
 // imaginary parts of even ones.
 float Traits::asymmetry() const {
     float sum = 0;
-    for (const int i : {0, 3, 4, 7, 8, 11, 13, 15}) {
+    for (const int i : {0, 3, 4, 7, 8, 11}) {
         sum +=
             4 * values_[first_of[dimension::layout] + i] * values_[first_of[dimension::layout] + i];
     }

@@ -40,7 +40,7 @@ using PerDimension = std::array<float, dimension::count>;
 struct AppearanceOptions {
     // clang-format off
     //                             color  bright text.  size orient solid curv. elong lobes layout grain pattern
-    std::vector<double> view_noise{0.012, 0.025, 0.015, 0.03, 0.06, 0.035, 0.1, 0.025, 0.018, 0.025, 0.15, 0.025};
+    std::vector<double> view_noise{0.012, 0.025, 0.015, 0.03, 0.06, 0.035, 0.1, 0.025, 0.018, 0.015, 0.15, 0.025};
     // clang-format on
     double few_samples = 100;
     double part_noise = 1.5;
@@ -89,7 +89,7 @@ public:
     void add(float weight, const Traits& other);
 
 private:
-    static constexpr int coordinates = 35;
+    static constexpr int coordinates = 31;
     std::array<float, coordinates> values_{};
 };
 

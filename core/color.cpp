@@ -47,10 +47,8 @@ constexpr std::string_view named_colors =
     " thistle=d8bfd8 tomato=ff6347 turquoise=40e0d0 violet=ee82ee wheat=f5deb3 white=ffffff"
     " whitesmoke=f5f5f5 yellow=ffff00 yellowgreen=9acd32";
 
-template <class Real>
-Real decoded(Real v) {
-    return v <= Real(0.04045) ? v / Real(12.92)
-                              : std::pow((v + Real(0.055)) / Real(1.055), Real(2.4));
+double decoded(double v) {
+    return v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4);
 }
 
 }  // namespace
@@ -99,9 +97,9 @@ float linear_from_srgb(std::uint8_t value) {
 }
 
 std::array<float, 3> lab_of(const std::array<float, 3>& srgb) {
-    const float r = decoded(srgb[0]);
-    const float g = decoded(srgb[1]);
-    const float b = decoded(srgb[2]);
+    const auto r = static_cast<float>(decoded(srgb[0]));
+    const auto g = static_cast<float>(decoded(srgb[1]));
+    const auto b = static_cast<float>(decoded(srgb[2]));
     const auto compressed = [](float share) {
         return share > 0.008856F ? std::cbrt(share) : 7.787F * share + 16.0F / 116;
     };

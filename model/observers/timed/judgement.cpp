@@ -13,7 +13,8 @@ public:
     Acuity(const FigurePercept::Extra& extra, bool only_color, const Options& options)
         : options_(options),
           regular_(1 / (1 + options.asymmetry_noise * extra.surround.asymmetry)),
-          uncrowded_(1 / (1 + options.flanker_noise * extra.surround.flankers)) {
+          uncrowded_(1 / (1 + options.flanker_noise * extra.surround.flankers)),
+          unmerged_(1 / (1 + square(extra.surround.flankers / options.merging_flankers))) {
         const auto blur = [&](double acuity_deg) {
             return 1 +
                    std::exp(options.acuity_power * (extra.log_eccentricity - std::log(acuity_deg) -
@@ -36,7 +37,9 @@ public:
     /// The squared d' of what is pooled over the object, and is seen at once.
     double of_pooled(const PerDimension& difference) const {
         return sum(difference, 0, dimension::first_of_edges) +
-               regular_ * sum(difference, dimension::first_of_edges, dimension::first_of_form);
+               regular_ *
+                   (sum(difference, dimension::orientation, dimension::solidity) +
+                    unmerged_ * sum(difference, dimension::solidity, dimension::first_of_form));
     }
 
     /// That of everything. Form comes slowly, however clear it is.
@@ -55,6 +58,7 @@ private:
     const Options& options_;
     double regular_;
     double uncrowded_;
+    double unmerged_;
     PerDimension precision_{};
 };
 

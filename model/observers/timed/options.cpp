@@ -55,6 +55,7 @@ void Options::declare(ParameterBinder bind) {
     bind(pooled_acuity_deg, "pooled_acuity_deg", "deg", 0.1, 1000, "the eccentricity at which those of the surface and the edges are doubled", by_curves, log);
     bind(form_acuity_deg, "form_acuity_deg", "deg", 0.1, 1000, "and that for the form", by_curves, log);
     bind(flanker_noise, "flanker_noise", "1", 0, 1000, "what a neighbour at the edge of the crowding zone adds to the time that form takes, as a share", by_curves, log);
+    bind(merging_flankers, "merging_flankers", "1", 0.01, 1e6, "how many such neighbours halve even the information of solidity and curvature", by_range("crowding"), log);
     bind(heterogeneity_noise, "heterogeneity_noise", "1", 0, 1000, "the share of the variance among an object's neighbours that is added to its own", by_curves, log);
     bind(asymmetry_noise, "asymmetry_noise", "1", 0, 100, "what neighbours that are not symmetric about the vertical add to the time that edges and form take, as a share", by_range("search asymmetries"), log);
     bind(form_half_contrast, "form_half_contrast", "1", 0, 100, "the contrast at which the thresholds of edges and form are doubled", by_curves, log);
@@ -137,18 +138,18 @@ void Options::declare(ParameterBinder bind) {
     bind(key_press_variation, "key_press_variation", "1", 0, 2, "the SD of its logarithm from trial to trial", plausible, log);
     bind(absence_doubt, "absence_doubt", "1", 0, 1000, "what the chance that there is no target adds to the doubt, where an unchecked object adds 1", by_curves, log);
 
-    bind_threshold(dimension::color, "color_threshold", "a* and b*, over 100", by_curves, 0.017);
+    bind_threshold(dimension::color, "color_threshold", "a* and b*, over 100", by_curves, 0.018);
     bind_threshold(dimension::brightness, "brightness_threshold", "L*, over 100", by_curves, 0.021);
-    bind_threshold(dimension::size, "size_threshold", "the logarithm of the area", by_curves, 0.23);
+    bind_threshold(dimension::size, "size_threshold", "the logarithm of the area", by_curves, 0.24);
     bind_threshold(dimension::texture, "texture_threshold", "the SD of BW", by_curves, 0.079);
-    bind_threshold(dimension::orientation, "orientation_threshold", "the oriented energy of its edges", by_curves, 0.1);
+    bind_threshold(dimension::orientation, "orientation_threshold", "the oriented energy of its edges", by_curves, 0.13);
     bind_threshold(dimension::elongation, "elongation_threshold", "the second harmonic of its area", by_curves, 0.031);
-    bind_threshold(dimension::solidity, "solidity_threshold", "the logarithm of the share of its ellipse that it covers", by_curves, 0.046);
-    bind_threshold(dimension::curvature, "curvature_threshold", "how straight its edges are, and how far they run round it", by_curves, 1.5);
+    bind_threshold(dimension::solidity, "solidity_threshold", "the logarithm of the share of its ellipse that it covers", by_curves, 0.03);
+    bind_threshold(dimension::curvature, "curvature_threshold", "how straight its edges are, and how far they run round it", by_curves, 1);
     bind_threshold(dimension::lobes, "lobes_threshold", "the sizes of the other harmonics of its area", by_curves, 0.00079);
-    bind_threshold(dimension::layout, "layout_threshold", "all the harmonics with their phases", by_curves, 0.0085);
-    bind_threshold(dimension::grain, "grain_threshold", "the logarithm of the grain", by_curves, 0.03);
-    bind_threshold(dimension::pattern, "pattern_threshold", "the pattern of BW, one minus the correlation; only in clutter", against_all_rooms, 0.01);
+    bind_threshold(dimension::layout, "layout_threshold", "the harmonics of its area with their phases", by_curves, 0.0085);
+    bind_threshold(dimension::grain, "grain_threshold", "the logarithm of the grain", plausible, 0.03);
+    bind_threshold(dimension::pattern, "pattern_threshold", "the pattern of BW, one minus the correlation; only in clutter", plausible, 0.01);
     // clang-format on
 
     inhibition.declare(bind);

@@ -20,7 +20,7 @@ inline double passes(double odds, double criterion, double power) {
 }
 
 /// options.cpp gives the unit, range, meaning and source of each, and docs/timed.md the equations.
-/// Those that were fitted are 0 here, and take their defaults from fitted.toml.
+/// Those that were fitted by likelihood are 0 here, and take their defaults from fitted.toml.
 struct Options {
     // Perception
     FigureOptions figures{.figure_contrast = 0.006};
@@ -52,9 +52,10 @@ struct Options {
     std::array<double, dimension::count> threshold{};
     double acuity_power = 4.8;
     double acuity_size_power = 0.23;
-    double pooled_acuity_deg = 11;
-    double form_acuity_deg = 6.2;
-    double flanker_noise = 0.48;
+    double pooled_acuity_deg = 11.5;
+    double form_acuity_deg = 7;
+    double flanker_noise = 0.55;
+    double merging_flankers = 15;
     double heterogeneity_noise = 1;
     double asymmetry_noise = 0.4;
     double form_half_contrast = 0.083;
@@ -141,7 +142,7 @@ struct Options {
     double sd_s = 0.1;
 
     // Answers
-    double found_odds = 2;
+    double found_odds = 6.5;
     double give_up_odds = 0.015;
     double found_power = 3;
     double give_up_power = 1.25;
@@ -150,7 +151,7 @@ struct Options {
     double answer_lapse = 0.01;
     double key_press_ms = 415;
     double key_press_variation = 0.15;
-    double absence_doubt = 1.8;
+    double absence_doubt = 0.7;
 
     void declare(ParameterBinder bind);
 

@@ -115,7 +115,8 @@ std::vector<PerDimension> nearest_rivals(const std::vector<PerDimension>& all,
     }
     std::ranges::sort(order);
     std::vector<PerDimension> kept;
-    for (const auto& [length, i] : order) {
+    for (const auto& ranked : order) {
+        const std::size_t i = ranked.second;
         const auto covers = [&](const PerDimension& shorter) {
             PerDimension shared;
             std::ranges::transform(shorter, all[i], shared.begin(), std::ranges::min);

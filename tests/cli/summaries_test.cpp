@@ -132,7 +132,7 @@ BOOST_AUTO_TEST_CASE(a_long_search_has_the_slope_of_one_without_limits) {
     BOOST_TEST(mean("default", "saccades", {{"n", "100"}, {"present", "false"}}) > 50);
     BOOST_TEST(mean("default", "p_cut_off") == 0);
 
-    const std::string text = succeeds(short_search + "--set trial.max_saccades=20 --out cut");
+    const std::string text = succeeds(short_search + "--set trial.max_saccades=4 --out cut");
     BOOST_TEST(mean("cut", "p_cut_off", {{"n", "100"}, {"present", "false"}}) == 1);
     for (const std::string& shown : {text, read_file("cut/report.html")}) {
         BOOST_TEST((contains(shown, "p_cut_off") && contains(shown, "A limit cut trials off")));

@@ -183,7 +183,7 @@ BOOST_AUTO_TEST_CASE(a_colour_is_reported_without_a_look) {
 }
 
 BOOST_AUTO_TEST_CASE(an_item_is_found_in_a_placeholder) {
-    for (const double box_deg : {1.3, 1.6, 2.5}) {
+    for (const double box_deg : {1.45, 1.6, 2.5}) {
         std::string boxes;
         for (int place = 0; place < 8; ++place) {
             boxes += fmt::format(

@@ -10,7 +10,8 @@ namespace {
 class Acuity {
 public:
     // The variance of a dimension is (threshold blur)^2 + heterogeneity_noise variance.
-    Acuity(const FigurePercept::Extra& extra, bool only_color, const Options& options)
+    Acuity(const FigurePercept::Extra& extra, double fixated, bool only_color,
+           const Options& options)
         : options_(options),
           regular_(1 / (1 + options.asymmetry_noise * extra.surround.asymmetry)),
           uncrowded_(1 / (1 + options.flanker_noise * extra.surround.flankers)),
@@ -22,7 +23,8 @@ public:
         };
         const double pooled = blur(options.pooled_acuity_deg);
         const double fine = blur(options.form_acuity_deg);
-        const double small = std::pow(extra.look.covered_deg2, -options.summation_power);
+        const double small = std::pow(extra.look.covered_deg2, -options.summation_power) *
+                             std::lerp(1.0, options.fixated_threshold, fixated);
         const double faint = 1 + options.form_half_contrast / (extra.look.contrast + 1e-6);
         for (int d = 0; d < (only_color ? dimension::texture : dimension::count); ++d) {
             const double factor = d < dimension::first_of_edges  ? pooled * small
@@ -65,10 +67,10 @@ private:
 }  // namespace
 
 // A non-target is told from the target that it is most like, and a target from its nearest rival.
-Glance glance_at(const FigurePercept& percept, std::size_t object, double likeness, bool only_color,
-                 const Options& options) {
+Glance glance_at(const FigurePercept& percept, std::size_t object, double likeness, double fixated,
+                 bool only_color, const Options& options) {
     const FigurePercept::Extra& extra = percept.extras[object];
-    const Acuity acuity(extra, only_color, options);
+    const Acuity acuity(extra, fixated, only_color, options);
     const double odd = acuity.of_pooled(extra.surround.oddness);
     Glance glance{(likeness - 1) * acuity.of_all(extra.identity.difference),
                   odd / (odd + square(options.pop_out_d_prime))};

@@ -12,10 +12,10 @@ struct Glance {
     double feature_contrast = 0;
 };
 
-/// Of an object with this likeness to a target. Of one that goes on behind the edge of a window,
-/// `only_color` is known.
-Glance glance_at(const FigurePercept& percept, std::size_t object, double likeness, bool only_color,
-                 const Options& options);
+/// Of an object with this likeness to a target, which the fixation is so far on. Of one that goes
+/// on behind the edge of a window, `only_color` is known.
+Glance glance_at(const FigurePercept& percept, std::size_t object, double likeness, double fixated,
+                 bool only_color, const Options& options);
 
 /// The expected likelihood ratio of target to non-target, given so much information.
 double odds_of(double information, const Options& options);

@@ -186,14 +186,16 @@ private:
         const bool cut =
             extra.eccentricity_deg > options_.inspection_radius_deg &&
             extra.eccentricity_deg + file.look.area.major_deg > input_.window_radius_deg;
-        const Glance glance = glance_at(percept_, object, file.likeness, cut, options_);
-        file.feature_contrast = glance.feature_contrast;
+
         file.fixated = fixated_share(file.look.area, true, input_, options_);
         // What has appeared beside the gaze still gets a saccade, if nothing else calls for one.
         if (input_.history.size() == 1 && file.change > 0 &&
             extra.eccentricity_deg > file.look.area.major_deg) {
             file.fixated = std::min(file.fixated, 1 - 2 * options_.least_available);
         }
+        const Glance glance =
+            glance_at(percept_, object, file.likeness, file.fixated, cut, options_);
+        file.feature_contrast = glance.feature_contrast;
         const double bound = std::max(file.fixated, options_.binding);
         expose(file, glance.information * std::lerp(double{extra.identity.unbound}, 1.0, bound));
         if (rule == Rule::free) {

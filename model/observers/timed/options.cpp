@@ -27,7 +27,8 @@ void Options::declare(ParameterBinder bind) {
                                     const char* source, double value = 0) {
         threshold[along] = value;
         bind(threshold[along], name, "1", 0.00001, 1000,
-             "the difference that a glance at the fovea tells with a d' of 1, at full contrast and "
+             "the difference that a glance near the fovea tells with a d' of 1, at full contrast "
+             "and "
              "1 deg^2, in " +
                  of,
              source, log);
@@ -56,6 +57,7 @@ void Options::declare(ParameterBinder bind) {
     bind(form_acuity_deg, "form_acuity_deg", "deg", 0.1, 1000, "and that for the form", by_curves, log);
     bind(flanker_noise, "flanker_noise", "1", 0, 1000, "what a neighbour at the edge of the crowding zone adds to the time that form takes, as a share", by_curves, log);
     bind(merging_flankers, "merging_flankers", "1", 0.01, 1e6, "how many such neighbours halve even the information of solidity and curvature", by_range("crowding"), log);
+    bind(fixated_threshold, "fixated_threshold", "1", 0.001, 1, "the share of the thresholds of its surface that is left for the object that is being inspected", "set by hand, so that a tenth more in width can be told", log);
     bind(heterogeneity_noise, "heterogeneity_noise", "1", 0, 1000, "the share of the variance among an object's neighbours that is added to its own", by_curves, log);
     bind(asymmetry_noise, "asymmetry_noise", "1", 0, 100, "what neighbours that are not symmetric about the vertical add to the time that edges and form take, as a share", by_range("search asymmetries"), log);
     bind(form_half_contrast, "form_half_contrast", "1", 0, 100, "the contrast at which the thresholds of edges and form are doubled", by_curves, log);

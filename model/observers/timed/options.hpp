@@ -56,6 +56,7 @@ struct Options {
     double form_acuity_deg = 7;
     double flanker_noise = 0.55;
     double merging_flankers = 15;
+    double fixated_threshold = 0.3;
     double heterogeneity_noise = 1;
     double asymmetry_noise = 0.4;
     double form_half_contrast = 0.083;
@@ -143,10 +144,10 @@ struct Options {
 
     // Answers
     double found_odds = 6.5;
-    double give_up_odds = 0.015;
+    double give_up_odds = 0.017;
     double found_power = 3;
-    double give_up_power = 1.25;
-    double patience = 2;
+    double give_up_power = 1.4;
+    double patience = 4;
     double most_candidates = 20;
     double answer_lapse = 0.01;
     double key_press_ms = 415;

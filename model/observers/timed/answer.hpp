@@ -53,7 +53,7 @@ private:
     double begins_ms_;
     double saccades_;
     double items_seen_;
-    /// Whether the eye has had its chance to reach what was decided on.
+    /// Whether the key would go down before another saccade to what was decided on.
     bool has_tried_;
     std::vector<Item> items_;
     double unseen_ = 0;

@@ -151,7 +151,7 @@ void Options::declare(ParameterBinder bind) {
     bind_threshold(dimension::lobes, "lobes_threshold", "the sizes of the other harmonics of its area", by_curves, 0.00079);
     bind_threshold(dimension::layout, "layout_threshold", "the harmonics of its area with their phases", by_curves, 0.0085);
     bind_threshold(dimension::grain, "grain_threshold", "the logarithm of the grain", plausible, 0.03);
-    bind_threshold(dimension::pattern, "pattern_threshold", "the pattern of BW, one minus the correlation; only in clutter", plausible, 0.01);
+    bind_threshold(dimension::pattern, "pattern_threshold", "the pattern of BW, one minus the correlation; only in clutter", against_all_rooms, 0.025);
     // clang-format on
 
     inhibition.declare(bind);

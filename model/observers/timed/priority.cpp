@@ -101,7 +101,14 @@ private:
                 one.allowed = available * unsuppressed *
                               (away || file.transient_ms < memory_.go_ms ? options_.restraint : 1);
             }
-            add_goal(one, away || !may_go ? 0 : weight * available * unsuppressed, file.changed_ms);
+            // With its mind made up, the subject looks at its find.
+            const double chosen =
+                has_moved_ && memory_.decision && instruction_.rule != Rule::find_all
+                    ? std::max(options_.least_available,
+                               passes(file.odds, options_.found_odds, options_.found_power))
+                    : 1;
+            add_goal(one, away || !may_go ? 0 : weight * available * unsuppressed * chosen,
+                     file.changed_ms);
 
             if (one.goal.height > 0) {
                 one.pertinence = wanted * file.pertinence;

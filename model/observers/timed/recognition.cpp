@@ -89,14 +89,23 @@ double from_non_targets(const View& view, std::size_t object, const TimedGoal& g
     return least;
 }
 
-/// Where nothing else is at all like the target, it may differ more from its examples.
+bool has_windows(const View& view) {
+    return std::ranges::any_of(view.matches, [](const auto& found) { return !found->empty(); });
+}
+
+/// Where nothing else is at all like the target, it may differ more from its examples. Among the
+/// windows of a photograph many come close, and it must do better than the next best.
 double criterion_among(const std::vector<Comparison>& all, const View& view,
                        const AppearanceOptions& options) {
-    if (all.size() < 2 || view.cluttered) {
+    if (all.size() < 2 || (view.cluttered && !has_windows(view))) {
         return options.recognition_criterion;
     }
     std::vector<double> lengths(all.size());
     std::ranges::transform(all, lengths.begin(), &Comparison::length);
+    if (view.cluttered) {
+        std::ranges::partial_sort(lengths, lengths.begin() + 2);
+        return std::min(options.recognition_criterion, (lengths[0] + lengths[1]) / 2 + 1e-6);
+    }
     const auto quantile =
         lengths.begin() + std::clamp<long>(static_cast<long>(options.distractor_quantile *
                                                              static_cast<double>(all.size())),
@@ -163,7 +172,8 @@ Identities by_examples(const View& view, const TimedGoal& goal, const Appearance
     if (rivals.size() < 2) {  // too few to tell what sort of display this is
         rivals.insert(rivals.end(), goal.rivals.begin(), goal.rivals.end());
     }
-    identities.rivals = nearest_rivals(rivals, options);
+    identities.rivals = has_windows(view) ? std::vector{unknown_difference(options)}
+                                          : nearest_rivals(rivals, options);
     return identities;
 }
 

@@ -26,7 +26,7 @@ void AppearanceOptions::declare(ParameterBinder bind) {
     bind(recognition_margin, "recognition_margin", "1", 0, 1, "or, if that is more, this share of the other objects' difference from them", plausible);
     bind(distractor_quantile, "distractor_quantile", "1", 0, 1, "the quantile of those differences that is meant", plausible);
     bind(oddness_criterion, "oddness_criterion", "1", 0.01, 100, "the oddness from which an object is the odd one", plausible);
-    bind(unknown_difference, "unknown_difference", "1", 0.1, 100, "by how many units of noise in each dimension a thing of which there is no example is taken to differ", plausible);
+    bind(unknown_difference, "unknown_difference", "1", 0.1, 100, "by how many units of noise in each dimension a thing of which there is no example is taken to differ", "set by hand against the found curve of Bujia et al. (2022)");
     bind(steepness, "steepness", "1", 1, 64, "the power with which those criteria, and the radii of inspection, pass their limits", plausible);
     bind(neighbors, "neighbors", "1", 1, 100, "with how many neighbours an object is compared", "our choice: those of a hexagonal lattice");
     bind(rivals, "rivals", "1", 1, 100, "from how many of the most similar kinds of non-target a target must be told", "our choice: it bounds the cost");

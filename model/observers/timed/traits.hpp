@@ -48,7 +48,7 @@ struct AppearanceOptions {
     double recognition_margin = 0.35;
     double distractor_quantile = 0.25;
     double oddness_criterion = 1.5;
-    double unknown_difference = 6;
+    double unknown_difference = 3;
     int steepness = 8;
     int neighbors = 6;
     int rivals = 3;

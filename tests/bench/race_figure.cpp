@@ -49,7 +49,7 @@ int main(int argc, char** argv) {
 
     const Axis time{"time from the change (ms)", Interval{0, 400}};
     Plot drives{
-        "The drives", time, {.label = "drive", .range = Interval{0.01, 100}, .logarithmic = true}};
+        "The drives", time, {.label = "drive", .range = Interval{0.01, 1000}, .logarithmic = true}};
     drives.series = {{"onset: stimulus", Mark::curve},
                      {"target: stimulus", Mark::curve},
                      {"target: goal", Mark::curve}};

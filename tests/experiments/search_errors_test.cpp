@@ -142,8 +142,10 @@ BOOST_AUTO_TEST_CASE(random_searches) {
     std::vector<std::pair<double, std::string>> rates;
     for (int number = 0; number < 300; ++number) {
         const std::string search = RandomSearch(number).text();
-        const double first = error_rate(search, 6);
-        rates.emplace_back(first > 0 ? error_rate("seed = 2\n" + search, 60) : 0, search);
+        const double first = error_rate(fmt::format("seed = {}\n{}", number + 1, search), 6);
+        rates.emplace_back(
+            first > 0 ? error_rate(fmt::format("seed = {}\n{}", number + 1000, search), 60) : 0,
+            search);
     }
     std::ranges::sort(rates, std::greater());
     for (const auto& [rate, search] : std::span(rates).first(5)) {
@@ -209,7 +211,7 @@ BOOST_AUTO_TEST_CASE(an_item_is_found_on_noise_and_on_clouds) {
         cv::imwrite(file, ground);
         const std::string search =
             ring_of_eight(fmt::format("{}image = '{}'", red_among_green, file));
-        BOOST_TEST(error_rate(search, 12, false) < 0.1, cells << " cells across");
+        BOOST_TEST(error_rate(search, 40, false) < 0.1, cells << " cells across");
     }
 }
 

@@ -84,12 +84,15 @@ Pattern::Pattern(const Image& picture, AppearanceOptions options)
     Cells cells{cell_px / picture.pixels_per_degree()};
     covered(box).convertTo(cells.weights, CV_32F, 1.0 / 255);
     cv::resize(cells.weights, cells.weights, planes.grey.size(), 0, 0, cv::INTER_AREA);
+    cv::Scalar mean;
+    cv::Scalar within;
+    cv::meanStdDev(planes.grey, mean, within, cells.weights > 0.999);
     cv::pow(cells.weights, options_.pattern_edge_power,
             cells.weights);  // a cell on the edge is partly background
     cells.weights /= cv::sum(cells.weights)[0];
     cells.summary = summary_of(planes, {{}, planes.grey.size()}, cells.weights);
     cells.kernel = cells.weights.mul(planes.grey - cells.summary.features[feature::bw]);
-    if (cells.summary.texture > options_.pattern_faint) {  // else any plain area would match
+    if (within[0] > options_.pattern_faint) {  // else any plain area would match
         cells_ = std::make_shared<const Cells>(std::move(cells));
     }
     radius_deg_ = longer_px / (2 * picture.pixels_per_degree());

@@ -18,20 +18,31 @@ std::vector<Option> import_options() {
     return with_rule_options({
         {"out", "DIR", "the results folder (default: a fresh one under results/)"},
         {"force", "", "replace the results in that folder"},
-        {"format", "NAME", "asc, dataviewer, tobii, bids, visions or table (default: by content)"},
+        {"format", "NAME", "such as asc, tobii, bids, gazepoint or table (default: by content)"},
         {"encoding", "NAME", "of text without a byte-order mark, such as windows-1252 (UTF-8)"},
+        {"separator", "SIGN",
+         "of a table's cells: one character, tab or space (default: by content)"},
+        {"header-row", "N", "the line of a table's column names (default: by content)"},
         {"pixels", "WxH", "the screen's size, such as 1024x768"},
         {"pixels-per-degree", "N", "the screen's scale"},
         {"width-cm", "W", "the screen's width, with --distance-cm"},
         {"distance-cm", "D", "the viewing distance"},
+        {"units", "UNIT",
+         "of positions: px, deg, share (of the screen), or PsychoPy's norm or height"},
+        {"origin", "PLACE", "of positions: top-left, or with y up bottom-left or center"},
+        {"y-axis", "up|down", "where y grows, if not as --origin has it"},
         {"eye", "left|right", "the eye to take where both were recorded (left)"},
         {"trial-start", "TEXT", "the message or event that opens a trial"},
         {"trial-end", "TEXT", "the message or event that closes it"},
         {"onset", "TEXT", "the message, event or column that gives time 0"},
-        {"time-unit", "s|ms|us", "of Tobii and BIDS timestamps that state none"},
+        {"onset-delay-ms", "N", "time 0 is this long after that; N may name a variable"},
+        {"time-unit", "s|ms|us", "of samples' timestamps that state none"},
+        {"detect-events", "", "find saccades in the raw samples although the file has events"},
         {"min-fixation-ms", "MS", "drop shorter fixations (0)"},
         {"subject", "NAME", "for files that name none (default: the file's name)"},
         {"map", "NAME=COLUMN", "take a gaze field or a factor from this column or variable", true},
+        {"message-pattern", "TEXT", "take factors from messages, as in 'cue {side} {soa}'", true},
+        {"file-pattern", "TEXT", "take them from file names, as in '{subject}_{image}'"},
         {"where", "COLUMN=VALUE", "keep only these trials; != leaves them out", true},
         {"experiment", "FILE_OR_NAME", "attach this experiment's displays, rules and report plan"},
         {"set", "KEY=VALUE", "override a key of that experiment", true},
@@ -83,6 +94,30 @@ Geometry geometry(const Arguments& arguments) {
                           arguments.number("distance-cm", 1, 10000)};
     }
     return given;
+}
+
+Axes axes(const Arguments& arguments) {
+    using enum Axes::Unit;
+    using enum Axes::Origin;
+    return {choice<Axes::Unit>(
+                arguments, "units",
+                {{"px", px}, {"deg", deg}, {"share", share}, {"norm", norm}, {"height", height}}),
+            choice<Axes::Origin>(arguments, "origin",
+                                 {{"top-left", top_left},
+                                  {"bottom-left", bottom_left},
+                                  {"center", center},
+                                  {"centre", center}}),
+            choice<bool>(arguments, "y-axis", {{"up", true}, {"down", false}})};
+}
+
+std::optional<char> separator(const Arguments& arguments) {
+    if (const std::string sign = arguments.text_or("separator", "");
+        sign.size() == 1 && sign != "\"") {
+        return sign[0];
+    }
+    return choice<char>(
+        arguments, "separator",
+        {{"tab", '\t'}, {"\\t", '\t'}, {"space", ' '}, {"comma", ','}, {"semicolon", ';'}});
 }
 
 void read_joins(const Arguments& arguments, ImportOptions& import) {
@@ -138,18 +173,27 @@ ImportOptions typed_options(const Arguments& arguments) {
         .files = {arguments.operands().begin(), arguments.operands().end()},
         .format = arguments.text_or("format", ""),
         .encoding = arguments.text_or("encoding", "UTF-8"),
+        .separator = separator(arguments),
         .geometry = geometry(arguments),
+        .axes = axes(arguments),
         .eye = choice<Eye>(arguments, "eye", {{"left", Eye::left}, {"right", Eye::right}}),
         .trial_start = arguments.text_or("trial-start", ""),
         .trial_end = arguments.text_or("trial-end", ""),
         .onset = arguments.text_or("onset", ""),
+        .onset_delay = arguments.text_or("onset-delay-ms", ""),
         .ms_per_time_unit =
             choice<double>(arguments, "time-unit", {{"s", 1000}, {"ms", 1}, {"us", 0.001}}),
+        .detect_events = arguments.has("detect-events"),
         .min_fixation_ms = arguments.number_or("min-fixation-ms", 0, 10000, 0),
         .subject = arguments.text_or("subject", ""),
+        .message_patterns = arguments.all("message-pattern"),
+        .file_pattern = arguments.text_or("file-pattern", ""),
         .name = arguments.text_or("name", ""),
         .simulated = arguments.has("simulated"),
     };
+    if (arguments.has("header-row")) {
+        import.header_line = arguments.integer("header-row", 1, 1000000);
+    }
     read_joins(arguments, import);
     import.rules = changed_rules(import.experiment ? import.experiment->info.rules : MeasureRules{},
                                  arguments);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/files.hpp"
 #include "core/process.hpp"
@@ -27,12 +28,20 @@ std::string command_line(const Words& words) {
     return join(quoted, " ");
 }
 
+struct Refusal : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
 std::string output_of(const Words& words) {
     const ProcessResult result = run_process(words);
     if (result.status != 0) {
-        throw std::runtime_error(fmt::format("{} failed: {}", words[0], trim(result.errors)));
+        throw Refusal(fmt::format("{} failed: {}", words[0], trim(result.errors)));
     }
     return std::string(trim(result.output));
+}
+
+bool is_job_number(std::string_view word) {
+    return !word.empty() && word.find_first_not_of("0123456789") == std::string_view::npos;
 }
 
 // One spelling for each folder, without a closing slash.
@@ -122,39 +131,76 @@ public:
             return dry_run(left);
         }
         prepare_folders();
-        std::string text;
-        std::string array;
-        if (!left.empty()) {
-            array = job_id(array_command(left));
-            text =
-                fmt::format("Job {} runs shards {} of {}.\n", array, format_ranges(left), count());
+        const std::string array = left.empty() ? "" : send_array(left);
+        const std::string text = left.empty() ? ""
+                                              : fmt::format("Job {} runs shards {} of {}.\n", array,
+                                                            format_ranges(left), count());
+        try {
+            return text + fmt::format(
+                              "Job {} merges the shards into {}\nLogs are in {}\nIf a task fails, "
+                              "the same "
+                              "command with --resume sends what is left.\n",
+                              job_id(merge_command(array)), out_.string(),
+                              (work_ / "logs").string());
+        } catch (const std::runtime_error& error) {
+            throw std::runtime_error(
+                fmt::format("{}\n{}The merge was not sent. When the shards are finished, the same "
+                            "command with --resume sends it.",
+                            error.what(), text));
         }
-        return text +
-               fmt::format(
-                   "Job {} merges the shards into {}\nLogs are in {}\nIf a task fails, the same "
-                   "command with --resume sends what is left.\n",
-                   job_id(merge_command(array)), out_.string(), (work_ / "logs").string());
     }
 
 private:
     std::size_t count() const { return record_.shard->count; }
     fs::path record_file() const { return work_ / "submission.json"; }
+    fs::path cluster_file() const { return work_ / "cluster"; }
     std::string merge_name() const { return job_name_ + "-merge"; }
 
-    static bool is_queued(const std::string& name) {
-        return !output_of({"squeue", "--noheader", "--format=%i",
-                           fmt::format("--user={}", getuid()), "--name=" + name})
-                    .empty();
+    bool is_queued(const std::string& name) const {
+        const std::string queue =
+            output_of(concat({"squeue", "--noheader", "--format=%i",
+                              fmt::format("--user={}", getuid()), "--name=" + name},
+                             cluster_option()));
+        // Banners, and the heading of a cluster, stand among the jobs' numbers.
+        return std::ranges::any_of(split(queue, '\n'), [](const std::string& line) {
+            return is_job_number(trim(line.substr(0, line.find('_'))));
+        });
     }
-    // sbatch prints ID or ID;CLUSTER.
-    static std::string job_id(const Words& command) {
+
+    /// For the cluster that took the last job, unless that was the local one.
+    Words cluster_option() const {
+        const std::string cluster = fs::exists(cluster_file()) ? read_file(cluster_file()) : "";
+        return cluster.empty() ? Words{} : Words{"--clusters=" + cluster};
+    }
+
+    // sbatch prints ID or ID;CLUSTER, perhaps between the lines of a site's banner.
+    std::string job_id(const Words& command) const {
         const std::string printed = output_of(command);
-        std::string id = split(split(printed, '\n').back(), ';').at(0);
-        if (id.empty() || id.find_first_not_of("0123456789") != std::string::npos) {
-            throw std::runtime_error(
-                fmt::format("sbatch gave no job's number, but '{:.200}'", printed));
+        for (const std::string& line : split(printed, '\n') | std::views::reverse) {
+            const Words parts = split(trim(line), ';');
+            if (!parts.empty() && parts.size() <= 2 && is_job_number(parts[0])) {
+                write_file(cluster_file(), parts.size() == 2 ? parts[1] : "");
+                return parts[0];
+            }
         }
-        return id;
+        throw std::runtime_error(
+            fmt::format("sbatch gave no job's number, but '{:.200}'", printed));
+    }
+
+    // A new submission that Slurm refuses leaves no record, so the next may differ from it.
+    std::string send_array(const std::vector<std::size_t>& left) const {
+        try {
+            return job_id(array_command(left));
+        } catch (const Refusal&) {
+            if (afresh_) {
+                std::error_code not_empty;
+                for (const char* name :
+                     {"submission.json", "shard.sh", "merge.sh", "cluster", "logs"}) {
+                    fs::remove(work_ / name, not_empty);
+                }
+            }
+            throw;
+        }
     }
 
     std::vector<std::size_t> shards_left() const {
@@ -168,8 +214,9 @@ private:
     }
 
     std::string still_queued(const std::vector<std::size_t>& left) const {
-        const std::string cancel =
-            fmt::format("`scancel --name={}; scancel --name={}`", job_name_, merge_name());
+        const std::string cancel = fmt::format("`{0} --name={1}; {0} --name={2}`",
+                                               command_line(concat({"scancel"}, cluster_option())),
+                                               job_name_, merge_name());
         if (afresh_) {
             throw InputError("{}: its jobs are still in the queue; end them first with {}",
                              work_.string(), cancel);
@@ -256,6 +303,8 @@ private:
         Words own{"--job-name=" + merge_name(), log_option("merge.log")};
         if (!array.empty()) {
             own.insert(own.end(), {"--dependency=afterok:" + array, "--kill-on-invalid-dep=yes"});
+            // Of several clusters that were offered, it must go to the one that took the array.
+            own = concat(own, request_.dry_run ? Words{} : cluster_option());
         }
         return sbatch(own, "merge.sh");
     }

@@ -17,6 +17,7 @@ find_package(PkgConfig REQUIRED)
 # gdk-pixbuf rather than OpenCV's codecs: it tells a picture's size before decoding it, returns
 # errors instead of printing them, and does not load GDAL at the start of every command.
 pkg_check_modules(gdk_pixbuf REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0)
+pkg_check_modules(exif REQUIRED IMPORTED_TARGET libexif)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(nlopt REQUIRED IMPORTED_TARGET nlopt)

@@ -51,10 +51,27 @@ double decoded(double v) {
     return v <= 0.04045 ? v / 12.92 : std::pow((v + 0.055) / 1.055, 2.4);
 }
 
+std::optional<Color> color_of_triple(const std::vector<double>& triple) {
+    const bool is_signed = std::ranges::all_of(triple, [](double v) { return std::abs(v) <= 1; });
+    const auto is_byte = [](double v) { return v >= 0 && v <= 255 && v == std::floor(v); };
+    if (triple.size() != 3 || !(is_signed || std::ranges::all_of(triple, is_byte))) {
+        return std::nullopt;
+    }
+    const auto channel = [&](double v) {
+        return static_cast<std::uint8_t>(std::lround(is_signed ? (v + 1) * 127.5 : v));
+    };
+    return Color{channel(triple[0]), channel(triple[1]), channel(triple[2])};
+}
+
 }  // namespace
 
 std::optional<Color> parse_color(std::string_view text) {
     text = trim(text);
+    const bool is_bare_list =
+        text.contains(',') && !text.starts_with('[') && !text.starts_with('(');
+    if (const auto triple = parse_number_list(is_bare_list ? fmt::format("[{}]", text) : text)) {
+        return color_of_triple(*triple);
+    }
     if (!text.starts_with('#')) {
         static const auto colors = [] {
             std::map<std::string, std::optional<Color>> by_name;

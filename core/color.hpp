@@ -17,11 +17,12 @@ struct Color {
     friend bool operator==(const Color&, const Color&) = default;
 };
 
-/// "#rrggbb", "#rgb" or a colour name of CSS, in any letter case.
+/// "#rrggbb", "#rgb", a colour name of CSS in any letter case, or a triple of PsychoPy: each
+/// channel from -1 to 1 or, if one is above 1, a whole number up to 255.
 std::optional<Color> parse_color(std::string_view text);
 /// What parse_color takes, for error messages.
 inline constexpr std::string_view color_syntax =
-    "a colour such as \"#ff8000\", \"#f80\" or \"red\"";
+    "a colour such as \"#ff8000\", \"#f80\", \"red\" (any name of CSS) or \"[1, -1, -1]\"";
 /// "#rrggbb"
 std::string format_color(Color color);
 

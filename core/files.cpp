@@ -84,6 +84,19 @@ bool Draft::names(const fs::path& name) {
     return name.string().starts_with(".looknext-") && name.extension() == ".part";
 }
 
+TemporaryFolder::TemporaryFolder() {
+    std::string name = fs::temp_directory_path() / "looknext-XXXXXX";
+    if (mkdtemp(name.data()) == nullptr) {
+        throw std::system_error(errno, std::generic_category(), "cannot make " + name);
+    }
+    path_ = name;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
 void write_file(const fs::path& file, std::string_view content) {
     const Draft draft(file);
     std::ofstream stream(draft.path(), std::ios::binary);

@@ -32,6 +32,20 @@ private:
     std::filesystem::path path_;
 };
 
+/// An empty folder in the place for temporary files, which is removed with the object.
+class TemporaryFolder {
+public:
+    TemporaryFolder();
+    ~TemporaryFolder();
+    TemporaryFolder(const TemporaryFolder&) = delete;
+    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+
+    const std::filesystem::path& path() const { return path_; }
+
+private:
+    std::filesystem::path path_;
+};
+
 /// Through a Draft. A full disk is a std::system_error.
 void write_file(const std::filesystem::path& file, std::string_view content);
 

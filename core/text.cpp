@@ -71,6 +71,24 @@ std::optional<double> parse_number(std::string_view text) {
     return value;
 }
 
+std::optional<std::vector<double>> parse_number_list(std::string_view text) {
+    text = trim(text);
+    if (!(text.starts_with('[') && text.ends_with(']')) &&
+        !(text.starts_with('(') && text.ends_with(')'))) {
+        return std::nullopt;
+    }
+    std::vector<double> numbers;
+    const char separator = text.contains(',') ? ',' : ' ';
+    for (const std::string& part : split(text.substr(1, text.size() - 2), separator)) {
+        if (const auto number = parse_number(part)) {
+            numbers.push_back(*number);
+        } else if (!trim(part).empty()) {
+            return std::nullopt;
+        }
+    }
+    return numbers;
+}
+
 std::string format_number(double value) {
     return fmt::format("{}", value + 0.0);  // adding zero turns -0 into 0
 }

@@ -25,6 +25,8 @@ std::optional<Assignment> parse_assignment(std::string_view text);
 
 /// A finite number with a decimal point, in any locale. Blanks around it and a plus sign are fine.
 std::optional<double> parse_number(std::string_view text);
+/// A list of numbers as Python writes it: "[0, 5]" or "(0, 5)". NumPy leaves out the commas.
+std::optional<std::vector<double>> parse_number_list(std::string_view text);
 /// The shortest text that reads back as the same number: 45, 11.25.
 std::string format_number(double value);
 /// "1 trial", "2 trials"

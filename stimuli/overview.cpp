@@ -93,7 +93,8 @@ Overview overview_of(const Scene& scene, double until_ms) {
         shown.fixation_point.reset();
     }
     if (shown.backdrop && shown.backdrop->onset_ms <= until_ms) {
-        shown.backdrop = {shown.backdrop->picture, shown.backdrop->width_px, -infinity};
+        shown.backdrop->onset_ms = -infinity;
+        shown.backdrop->offset_ms = infinity;
     } else {
         shown.backdrop.reset();
     }

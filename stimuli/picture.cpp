@@ -13,6 +13,7 @@
 #include "core/files.hpp"
 #include "core/memo.hpp"
 #include "core/screen.hpp"
+#include "stimuli/exif.hpp"
 #include "stimuli/raster/file_version.hpp"
 #include "stimuli/raster/light.hpp"
 
@@ -57,14 +58,17 @@ void count_rows(GdkPixbufLoader* /*loader*/, int /*x*/, int /*y*/, int /*width*/
     header->rows_decoded += rows;
 }
 
-// The decoders that work row by row pad a file that was cut short, and report no error.
-bool decodes_by_rows(GdkPixbufLoader* loader) {
+std::string_view format_name(GdkPixbufLoader* loader) {
     const GdkPixbufFormat* format = gdk_pixbuf_loader_get_format(loader);
-    const std::string_view name = format != nullptr ? format->name : "";
-    return name == "png" || name == "jpeg" || name == "bmp";
+    return format != nullptr ? format->name : "";
 }
 
-Picture to_picture(const GdkPixbuf* pixbuf) {
+// The decoders that work row by row pad a file that was cut short, and report no error.
+bool decodes_by_rows(std::string_view format) {
+    return format == "png" || format == "jpeg" || format == "bmp";
+}
+
+Picture to_picture(const GdkPixbuf* pixbuf, bool is_premultiplied) {
     Picture picture{gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf)};
     picture.argb.resize(static_cast<std::size_t>(picture.width_px) * picture.height_px);
     const int channels = gdk_pixbuf_get_n_channels(pixbuf);
@@ -72,7 +76,14 @@ Picture to_picture(const GdkPixbuf* pixbuf) {
     for (long y = 0; y < picture.height_px; ++y) {
         const guint8* in = gdk_pixbuf_read_pixels(pixbuf) + y * gdk_pixbuf_get_rowstride(pixbuf);
         for (int x = 0; x < picture.width_px; ++x, in += channels) {
-            *out++ = (channels == 4 ? in[3] : 0xffU) << 24 | to_pixel({in[0], in[1], in[2]});
+            const unsigned alpha = channels == 4 ? in[3] : 0xffU;
+            Color color{in[0], in[1], in[2]};
+            if (is_premultiplied && alpha > 0 && alpha < 0xff) {
+                for (std::uint8_t* value : {&color.r, &color.g, &color.b}) {
+                    *value = std::min(0xffU, (*value * 0xffU + alpha / 2) / alpha);
+                }
+            }
+            *out++ = alpha << 24 | to_pixel(color);
         }
     }
     return picture;
@@ -93,7 +104,7 @@ Picture decode(const std::filesystem::path& file) {
     const long rows_written = header.rows_decoded;
     const bool closed = written && gdk_pixbuf_loader_close(loader.get(), &error) != 0;
     const bool cut_short =
-        closed && decodes_by_rows(loader.get()) &&
+        closed && decodes_by_rows(format_name(loader.get())) &&
         (rows_written > 0 ? rows_written : header.rows_decoded) < header.height_px;
     const std::string cause = take_message(error);
     if (header.too_large()) {
@@ -106,11 +117,15 @@ Picture decode(const std::filesystem::path& file) {
         throw InputError("{}: not a readable picture (PNG, JPEG, TIFF, BMP, GIF, WebP, PNM): {}",
                          file.string(), cut_short ? "the file is cut short" : cause);
     }
+    if (const auto orientation = exif_orientation(bytes)) {
+        gdk_pixbuf_set_option(decoded, "orientation", std::to_string(*orientation).c_str());
+    }
     const auto upright = owned(gdk_pixbuf_apply_embedded_orientation(decoded));
     if (!upright) {
         throw std::bad_alloc();
     }
-    return to_picture(upright.get());
+    // libtiff multiplies the colours by alpha.
+    return to_picture(upright.get(), format_name(loader.get()) == "tiff");
 }
 
 // The pixels that stand in for files. No path is used twice, so caches cannot mistake one.

@@ -93,6 +93,8 @@ struct Backdrop {
     double width_px = 0;  ///< on the screen
     double onset_ms = 0;
     double offset_ms = infinity;
+    /// Its height on the screen, over the height that its own proportions would give.
+    double stretch = 1;
 
     friend bool operator==(const Backdrop&, const Backdrop&) = default;
 };

@@ -73,6 +73,7 @@ void scene_keys(Archive& archive, Whole& scene) {
     archive.object("backdrop", scene.backdrop, [](auto& inner, auto& backdrop) {
         inner.text("picture", backdrop.picture);
         inner.number("width_px", backdrop.width_px, not_negative, 0);
+        inner.number("stretch", backdrop.stretch, positive, 1);
         time_keys(inner, backdrop);
     });
     archive.list("items", scene.items, item);

@@ -39,7 +39,8 @@ bool is_quote(char letter) {
     return letter == '\'' || letter == '"';
 }
 
-/// Arithmetic, parsed once. Each `$name`, or test `$name == 'word'`, is one of its inputs.
+/// Arithmetic, parsed once. Each `$name`, `$name[0]` or test `$name == 'word'`, is one of its
+/// inputs.
 class Arithmetic {
 public:
     explicit Arithmetic(std::string_view text) {
@@ -55,7 +56,8 @@ public:
                 inputs_.size() > 1 && (sign == "==" || sign == "!=")) {
                 input.compared = inputs_[inputs_.size() - 2].compared = true;
             }
-            done = found->end + read_word_test(text.substr(found->end), input);
+            done = found->end + read_index(text.substr(found->end), input);
+            done += read_word_test(text.substr(done), input);
         }
         rewritten += text.substr(done);
         for (std::size_t at = rewritten.find('='); at != std::string::npos;
@@ -83,7 +85,9 @@ public:
     double evaluate(Scope& scope) {
         for (Input& input : inputs_) {
             const Node& node = scope.variable(input.name);
-            if (input.word) {
+            if (input.index && node.as<std::monostate>() == nullptr) {
+                input.value = element_of(node, input);
+            } else if (input.word) {
                 input.value = (node.text() == *input.word) == input.equal ? 1 : 0;
             } else if (const std::optional<double> number = numeric_value(node)) {
                 input.value = *number;
@@ -107,12 +111,43 @@ public:
 private:
     struct Input {
         std::string name;
+        std::optional<std::size_t> index;
         std::optional<std::string> word;
         bool equal = true;
         /// With another input, so it may be a word.
         bool compared = false;
         double value = 0;
     };
+
+    /// Returns how much of `rest` is `[N]`.
+    static std::size_t read_index(std::string_view rest, Input& input) {
+        const std::size_t close = rest.find(']');
+        if (!rest.starts_with('[') || close == std::string_view::npos) {
+            return 0;
+        }
+        const double index = parse_number(rest.substr(1, close - 1)).value_or(-1);
+        if (index < 0 || index > 1e6 || index != std::floor(index)) {
+            throw InputError("a list's parts are counted from 0, as in ${}[0]", input.name);
+        }
+        input.index = static_cast<std::size_t>(index);
+        return close + 1;
+    }
+
+    /// Of a list in the experiment file, or in a cell of a conditions file.
+    static double element_of(const Node& node, const Input& input) {
+        const std::size_t index = input.index.value_or(0);
+        std::optional<double> element;
+        if (const auto* list = node.as<Node::List>()) {
+            element = index < list->size() ? numeric_value((*list)[index]) : std::nullopt;
+        } else if (const auto numbers = parse_number_list(node.text())) {
+            element = index < numbers->size() ? std::optional((*numbers)[index]) : std::nullopt;
+        }
+        if (!element) {
+            throw InputError("${} is {} ({}), which is not a list with a number at [{}]",
+                             input.name, node.quoted(), node.place(), index);
+        }
+        return *element;
+    }
 
     /// Returns how much of `rest` is `== 'word'` or `!= 'word'`.
     static std::size_t read_word_test(std::string_view rest, Input& input) {

@@ -271,7 +271,9 @@ Color Section::color(std::string_view key, std::optional<Color> fallback) const 
         note_default(key, {format_color(*fallback)});
         return *fallback;
     }
-    const std::string word = text_of(key, required(key, node));
+    const std::string word = node != nullptr && node->as<Node::List>() != nullptr
+                                 ? to_json(*node)
+                                 : text_of(key, required(key, node));
     const std::optional<Color> parsed = parse_color(word);
     if (!parsed) {
         fail(key, fmt::format("{}allowed: {}", hint_on(word), color_syntax));

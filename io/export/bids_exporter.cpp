@@ -53,11 +53,13 @@ std::string position(PointPx point) {
     return cell(point.x) + '\t' + cell(point.y);
 }
 
+// BIDS has no quoting of commas. Only a quote in the text needs the protection of CSV.
 std::string text_cell(const std::string& text) {
     std::string cell;
     CsvLine(cell).text(text.empty() ? "n/a" : exact_text(text));
     cell.pop_back();
-    return cell;
+    const bool is_needlessly_quoted = cell.starts_with('"') && cell.find('"', 1) == cell.size() - 1;
+    return is_needlessly_quoted ? cell.substr(1, cell.size() - 2) : cell;
 }
 
 class BidsExporter : public Exporter {

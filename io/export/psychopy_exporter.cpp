@@ -13,6 +13,29 @@
 namespace looknext {
 namespace {
 
+/// Whether a script of Builder can have a variable of this name, and has no other use for it.
+bool is_free_in_psychopy(const std::string& name) {
+    static const Names taken = split(
+        // Python's keywords and the built-in names that a factor might have
+        "False None True and as assert async await break class continue def del elif else except "
+        "finally for from global if import in is lambda nonlocal not or pass raise return try "
+        "while with yield self abs all any bin bool bytes chr complex dict dir eval exec exit "
+        "filter float format hash help hex id input int iter len list map max min next object oct "
+        "open ord pow print property quit range repr reversed round set slice sorted str sum super "
+        "tuple type vars zip "
+        // What the scripts import
+        "psychopy clock colors core data event gui hardware io keyboard layout logging microphone "
+        "misc os plugins prefs priority sound sys visual np asarray average cos deg2rad linspace "
+        "log log10 normal pi rad2deg randchoice randint random shuffle sin sqrt std tan "
+        "FINISHED FOREVER NOT_STARTED PAUSED PLAYING PRESSED RELEASED STARTED STOPPED "
+        // Their own variables
+        "buttons component continueRoutine currentLoop dlg endExpNow expInfo expName filename "
+        "frameDur frameN globalClock level logFile paramName routineTimer t theseKeys "
+        "thisComponent thisExp thisTrial trials win x y",
+        ' ');
+    return !holds(taken, name) && !parse_number(name.substr(0, 1));
+}
+
 /// The pictures of one scene.
 struct Display {
     std::string before;
@@ -54,10 +77,11 @@ public:
                 line.text(i < display.targets.size() ? display.targets[i] : "");
             }
             line.text(display.before).number(static_cast<double>(display.frames.size()));
+            // Builder fails on an empty cell, so a trial with fewer frames repeats its last.
             for (std::size_t i = 0; i < most_frames_; ++i) {
-                const bool is_shown = i < display.frames.size();
-                line.text(is_shown ? display.frames[i] : "")
-                    .number(is_shown ? display.onsets_ms[i] / 1000 : missing);
+                const std::size_t shown = std::min(i + 1, display.frames.size());
+                line.text(shown > 0 ? display.frames[shown - 1] : display.before)
+                    .number(shown > 0 ? display.onsets_ms[shown - 1] / 1000 : 0);
             }
             if (has_task_) {
                 const Instruction& task = display.instruction;
@@ -146,8 +170,8 @@ private:
         CsvLine line(text);
         line.text(distinct.from("source_subject", "_")).text(distinct.from("source_trial", "_"));
         for (const std::string& factor : info_.factors) {
-            line.text(distinct.from(parse_number(factor.substr(0, 1)) ? "factor_" + factor : factor,
-                                    "_"));
+            line.text(
+                distinct.from(is_free_in_psychopy(factor) ? factor : "factor_" + factor, "_"));
         }
         line.texts(pictures).end();
         return text;

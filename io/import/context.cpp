@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/lists.hpp"
+#include "core/text.hpp"
 #include "io/tables/row_reader.hpp"
 
 namespace looknext {
@@ -50,6 +51,13 @@ std::string Tally::text() const {
         text += fmt::format("{}{}: {}", text.empty() ? "" : "; ", name, total);
     }
     return text;
+}
+
+ImportContext::ImportContext(const ImportOptions& given, Sink sink)
+    : options(given), add(std::move(sink)) {
+    for (const std::string& text : options.message_patterns) {
+        message_patterns.emplace_back(text, "--message-pattern");
+    }
 }
 
 const Screen& ImportContext::screen(std::string_view file, const Geometry& stated) {
@@ -152,6 +160,27 @@ std::vector<RowFilter> ImportContext::settled_filters() const {
     return filters;
 }
 
+void ImportContext::drop(std::string_view what, std::string first_note) {
+    if (dropped.of(what) == 0) {
+        note(std::move(first_note));
+    }
+    dropped.add(what);
+}
+
+void ImportContext::pass_over_columns(const Names& columns) {
+    Names fresh;
+    std::ranges::copy_if(columns, std::back_inserter(fresh), [&](const std::string& name) {
+        return passed_columns_.insert(name).second;
+    });
+    dropped.add("columns that were passed over", fresh.size());
+    if (!fresh.empty()) {
+        constexpr std::size_t most_named = 8;
+        note(fmt::format("these columns were passed over: {}{}",
+                         join(std::span(fresh).first(std::min(fresh.size(), most_named)), ", "),
+                         fresh.size() > most_named ? ", ..." : ""));
+    }
+}
+
 void ImportContext::note(std::string text) {
     constexpr std::size_t most_notes = 40;
     if (notes_.size() > most_notes || holds(notes_, text)) {
@@ -173,15 +202,6 @@ Geometry::Pixels stated_pixels(std::string_view file, double width, double heigh
                          file, width, height, max_side_px, max_pixels);
     }
     return {static_cast<int>(std::lround(width)), static_cast<int>(std::lround(height))};
-}
-
-PointDeg gaze_in_degrees(const Screen& screen, PointPx gaze) {
-    constexpr double lost_px = 1e7;
-    const bool has_x = std::abs(gaze.x) < lost_px;
-    const bool has_y = std::abs(gaze.y) < lost_px;
-    const PointDeg point = screen.to_deg(
-        {has_x ? gaze.x : screen.width_px() / 2.0, has_y ? gaze.y : screen.height_px() / 2.0});
-    return {has_x ? point.x : missing, has_y ? point.y : missing};
 }
 
 }  // namespace looknext

@@ -2,7 +2,9 @@
 
 #include <set>
 
-#include "io/import/options.hpp"
+#include "core/lists.hpp"
+#include "io/import/gaze_frame.hpp"
+#include "io/import/pattern.hpp"
 #include "io/import/recorded_trial.hpp"
 #include "io/import/spellings.hpp"
 
@@ -27,13 +29,18 @@ private:
 class ImportContext {
 public:
     using Sink = std::function<void(RecordedTrial&&)>;
-    ImportContext(const ImportOptions& given, Sink sink) : options(given), add(std::move(sink)) {}
+    ImportContext(const ImportOptions& given, Sink sink);
 
     /// The screen of all files, from the options, then the experiment, then what `file` states.
     /// What none of them gives is an InputError that names the option.
     const Screen& screen(std::string_view file, const Geometry& stated = {});
     /// The same for files in degrees, which can do without.
     std::optional<Screen> screen_if_known();
+
+    /// For a file's gaze and what it says was shown: the options' axes, and else `usual`.
+    GazeFrame frame(const Screen& on, const Axes& usual = {}) {
+        return {on, options.axes, usual, &spread};
+    }
 
     /// The subject of a file that does not name one.
     std::string subject_of(const std::filesystem::path& file) const;
@@ -44,6 +51,10 @@ public:
     /// After all files: the filters, with those made exact that matched their own value and others
     /// too. One that matched only several others is an InputError.
     std::vector<RowFilter> settled_filters() const;
+    /// Counts one thing as dropped. The first of its kind gets the note.
+    void drop(std::string_view what, std::string first_note);
+    /// Counts columns that are read as nothing, and names some.
+    void pass_over_columns(const Names& columns);
     void note(std::string text);
     void note(const std::vector<std::string>& texts);
     const std::vector<std::string>& notes() const { return notes_; }
@@ -52,6 +63,11 @@ public:
     const Sink add;
     Tally read;
     Tally dropped;
+    /// Of the file that is being read.
+    GazeSpread spread;
+    std::vector<Pattern> message_patterns;
+    /// How many trials had a variable that gave --onset.
+    std::size_t onsets_from_variables = 0;
     /// Columns that change within a trial, and so are no factors.
     std::set<std::string> varying_columns;
     /// Columns of --where that the reader has applied row by row.
@@ -70,6 +86,7 @@ public:
 private:
     std::optional<Screen> screen_;
     std::vector<std::string> notes_;
+    std::set<std::string> passed_columns_;
     /// What each filter has matched.
     std::vector<Spellings> matched_ = std::vector<Spellings>(options.filters.size());
 };
@@ -77,12 +94,9 @@ private:
 /// A pixel size that a file states. One that no screen has is an InputError.
 Geometry::Pixels stated_pixels(std::string_view file, double width, double height);
 
-/// Screen::to_deg for gaze. A missing coordinate stays missing and leaves the other as it is, and
-/// so does the 1e8 that trackers write for lost gaze.
-PointDeg gaze_in_degrees(const Screen& screen, PointPx gaze);
-
-inline bool is_lost(PointDeg gaze) {
-    return std::isnan(gaze.x) && std::isnan(gaze.y);
+/// The number of pixels on a side, given as that or as the last pixel's number: it is even.
+inline double even_side_px(double span) {
+    return 2 * std::ceil(std::round(std::abs(span)) / 2);
 }
 
 }  // namespace looknext

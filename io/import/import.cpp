@@ -133,7 +133,7 @@ private:
 };
 
 void Importer::take(RecordedTrial& trial) {
-    if (!intake_.complete(trial, context_.source.file_index)) {
+    if (!intake_.complete(trial)) {
         return;
     }
     spool_->add(trial, context_.source);
@@ -141,9 +141,16 @@ void Importer::take(RecordedTrial& trial) {
         add_picture_hashes(*trial.scene, info_.input_hashes);
     }
     written_.add("trials");
-    written_.add("fixations", trial.fixations.size());
+    written_.add("fixations", trial.fixations.size() - (trial.start_is_unknown ? 1 : 0));
     written_.add("saccades", trial.saccades.size());
     written_.add("trials without a display", trial.scene ? 0 : 1);
+    if (const auto screen = context_.screen_if_known()) {
+        written_.add("fixations off the screen",
+                     std::ranges::count_if(trial.fixations, [&](const Fixation& fixation) {
+                         return is_known(fixation.position) && !screen->contains(fixation.position);
+                     }));
+    }
+    written_.add("trials whose start was not recorded", trial.start_is_unknown ? 1 : 0);
 }
 
 void Importer::read_files(const Monitor& monitor) {
@@ -160,8 +167,7 @@ void Importer::read_files(const Monitor& monitor) {
         const std::size_t trials_before = context_.read.of("trials");
         context_.file_is_simulated = options_.simulated;
         context_.source.is_export = false;
-        context_.read.add("files");
-        format.read(file, context_);
+        intake_.read(file, format.read);
         if (context_.read.of("trials") == trials_before && options_.filters.empty()) {
             throw InputError("{}: read as {}, it holds no trials", file.string(), format.title);
         }
@@ -202,6 +208,7 @@ void Importer::choose_factors() {
         if (context_.varying_columns.contains(column.name)) {
             context_.note(
                 fmt::format("'{}' changes within trials, so it is no factor", column.name));
+            context_.dropped.add("columns that change within trials");
             continue;
         }
         column.name = spelled_as_in(designed, column.name).value_or(column.name);
@@ -280,6 +287,17 @@ void Importer::describe() {
     info_.rules = options_.rules;
     if (!info_.rules.hit_radius_deg) {
         info_.rules.hit_radius_deg = context_.stated_hit_radius_deg;
+    }
+    if (const std::size_t late = written_.of("trials whose start was not recorded"); late > 0) {
+        context_.note(
+            fmt::format("in {} the recorded gaze begins well after time 0, so the start and the "
+                        "latency are unknown; "
+                        "if time 0 is later, --onset or --onset-delay-ms says when",
+                        count_of(late, "trial")));
+    }
+    if (const std::size_t off = written_.of("fixations off the screen"); off > 0) {
+        context_.note(fmt::format("off the screen: {}, which maps of fixations leave out",
+                                  count_of(off, "fixation")));
     }
     choose_factors();
     fit_report_plan();

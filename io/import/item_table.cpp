@@ -34,15 +34,31 @@ double number_or(const RowReader& reader, Field field, double standard) {
     return std::isnan(value) ? standard : value;
 }
 
+/// STEM_deg, or else STEM_px in the unit of --units.
+struct Length : Field {
+    Length(Fields& fields, const std::string& stem, const Screen& screen, const Axes& axes)
+        : Field(fields.plain(stem + "_deg")) {
+        if (const Field pixels = fields.plain(stem + "_px"); !column) {
+            const PointPx unit = GazeFrame(screen, axes).size_px(1, 1);
+            column = pixels.column;
+            scale = (stem == "height" ? unit.y : unit.x) / screen.pixels_per_degree();
+        }
+    }
+};
+
 struct ItemFields {
     PointField position;
-    Field size_deg, size_px, number, role, shape, color, orientation, picture;
-    Field label, text, sides, height, thickness, stroke, onset, offset, removed;
+    Length size, height, thickness, stroke;
+    Field number, role, shape, color, orientation, picture;
+    Field label, text, sides, onset, offset, removed;
 
-    explicit ItemFields(Fields& fields)
+    ItemFields(Fields& fields, const Screen& screen, const Axes& axes)
         : position(fields.point("")),
-          size_deg(fields.plain("size_deg")),
-          size_px(fields.plain("size_px")),
+          size(fields, fields.has("width_px") || fields.has("width_deg") ? "width" : "size", screen,
+               axes),
+          height(fields, "height", screen, axes),
+          thickness(fields, "thickness", screen, axes),
+          stroke(fields, "stroke", screen, axes),
           number(fields.plain("item")),
           role(fields.plain("role")),
           shape(fields.plain("shape")),
@@ -52,9 +68,6 @@ struct ItemFields {
           label(fields.plain("label")),
           text(fields.plain("text")),
           sides(fields.plain("sides")),
-          height(fields.plain("height_deg")),
-          thickness(fields.plain("thickness_deg")),
-          stroke(fields.plain("stroke_deg")),
           onset(fields.time("onset")),
           offset(fields.time("offset")),
           removed(fields.time("removed")) {}
@@ -72,6 +85,12 @@ struct ItemFields {
         if (look.shape == Shape::area || look.shape == Shape::picture ||
             look.shape == Shape::triangle) {
             look.height_deg = bounded(height, 180);
+        } else if (const double tall = bounded(height, 180);
+                   tall > 0 && look.thickness_deg == 0 &&
+                   (look.shape == Shape::bar ||
+                    (look.shape == Shape::square && std::abs(tall / look.size_deg - 1) > 0.01))) {
+            look.shape = Shape::bar;
+            look.thickness_deg = tall;
         } else if (look.shape == Shape::polygon) {
             const double count = bounded(sides, max_sides);
             look.sides = count == std::floor(count) ? static_cast<int>(count) : 0;
@@ -97,11 +116,10 @@ struct ItemFields {
         }
     }
 
-    Item read(const RowReader& reader, const Screen& screen) const {
+    Item read(const RowReader& reader) const {
         Item item{.position = position.read(reader)};
-        if (size_deg || size_px) {
-            item.look.size_deg = size_deg ? size_deg.read(reader)
-                                          : size_px.read(reader) / screen.pixels_per_degree();
+        if (size) {
+            item.look.size_deg = size.read(reader);
         }
         if (!(length_deg(item.position) < 180 && item.look.size_deg > 0 &&
               item.look.size_deg < 180)) {
@@ -147,16 +165,16 @@ struct ItemFields {
 }  // namespace
 
 ItemTable::ItemTable(ImportContext& context, const Screen& screen)
-    : file_(context.options.item_table.string()), screen_(screen) {
+    : context_(context), file_(context.options.item_table.string()), screen_(screen) {
     RowReader reader(file_, context.options.encoding);
     context.other_inputs.insert(file_);
-    Fields fields(reader, context, Fields::Mapping::ignored);
-    ItemFields item(fields);
+    Fields fields(reader, context, Fields::Content::items);
+    ItemFields item(fields, screen, context.options.axes);
     if (!item.position.x || !item.position.y) {
         throw InputError("{}: a table of items needs x_deg and y_deg, or x_px and y_px; it has {}",
                          file_, join(reader.columns(), ", "));
     }
-    if (!item.size_deg && !item.size_px) {
+    if (!item.size) {
         context.note(
             fmt::format("{} has no size_deg or size_px, so every item is taken to be {} deg wide",
                         file_, Appearance{}.size_deg));
@@ -176,7 +194,7 @@ ItemTable::ItemTable(ImportContext& context, const Screen& screen)
     }
     keys_.resize(keys.size());
     while (reader.next()) {
-        Row row{item.read(reader, screen)};
+        Row row{item.read(reader)};
         try {
             labels.check(row.item);
         } catch (const InputError& error) {
@@ -207,6 +225,13 @@ ItemTable::ItemTable(ImportContext& context, const Screen& screen)
 void ItemTable::group_by(const std::vector<bool>& used) {
     constexpr std::size_t max_items = 10000;
     used_columns_ = used;
+    Names unused;
+    for (std::size_t column = 0; column < used.size(); ++column) {
+        if (!used[column]) {
+            unused.push_back(key_columns_[column]);
+        }
+    }
+    context_.pass_over_columns(unused);
     scenes_.clear();
     for (const Row& row : rows_) {
         std::vector<std::string> key;

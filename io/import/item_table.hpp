@@ -25,6 +25,7 @@ private:
     };
     void group_by(const std::vector<bool>& used);
 
+    ImportContext& context_;
     std::string file_;
     Screen screen_;
     std::vector<std::string> key_columns_;

@@ -25,6 +25,19 @@ struct Geometry {
     std::optional<Screen::Physical> physical;
 };
 
+/// How a file writes places on the screen. What is unset is as its format has it.
+struct Axes {
+    /// A share is of the screen's width or height. PsychoPy's norm is of half of each, and its
+    /// height of the height alone.
+    enum class Unit { px, deg, share, norm, height };
+    enum class Origin { top_left, bottom_left, center };
+    std::optional<Unit> unit;
+    std::optional<Origin> origin;
+    std::optional<bool> y_is_up;
+
+    bool is_given() const { return unit || origin || y_is_up; }
+};
+
 enum class Eye { left, right };
 
 struct ColumnMapping {
@@ -67,18 +80,26 @@ struct ImportOptions {
     std::vector<std::filesystem::path> files;
     std::string format;
     std::string encoding = "UTF-8";
+    std::optional<char> separator;
+    std::optional<std::size_t> header_line;
     Geometry geometry;
+    Axes axes;
 
     std::optional<Eye> eye;
     std::string trial_start;
     std::string trial_end;
     std::string onset;
+    /// A number of ms, or a variable's name.
+    std::string onset_delay;
     std::optional<double> ms_per_time_unit;
+    bool detect_events = false;
     double min_fixation_ms = 0;
 
     std::string subject;
     std::vector<ColumnMapping> mappings;
     std::vector<RowFilter> filters;
+    std::vector<std::string> message_patterns;
+    std::string file_pattern;
 
     std::optional<DisplaySource> experiment;
     std::vector<std::filesystem::path> logs;

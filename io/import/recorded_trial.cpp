@@ -61,16 +61,4 @@ std::optional<bool> parse_truth(std::string_view text) {
     return key == "0" || key == "1" ? std::optional(key == "1") : std::nullopt;
 }
 
-std::vector<Fixation> fixations_around(const std::vector<Saccade>& saccades) {
-    std::vector<Fixation> fixations;
-    for (const Saccade& saccade : saccades) {
-        if (fixations.empty()) {
-            fixations.push_back({saccade.start, saccade.onset_ms < 0 ? missing : 0});
-        }
-        fixations.back().duration_ms = saccade.onset_ms - fixations.back().onset_ms;
-        fixations.push_back({saccade.end, saccade.onset_ms + saccade.duration_ms});
-    }
-    return fixations;
-}
-
 }  // namespace looknext

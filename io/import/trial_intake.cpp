@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "io/import/time_zero.hpp"
 #include "io/tables/row_reader.hpp"
 
 namespace looknext {
@@ -66,18 +67,6 @@ void apply_experiment(const DisplaySource& experiment, bool with_display, Record
             }
         }
     }
-}
-
-/// A trial begins at time 0, or with an earlier go signal.
-void drop_early_events(RecordedTrial& trial, ImportContext& context) {
-    const double start_ms = trial.scene ? std::min(0.0, go_time_ms(*trial.scene)) : 0;
-    const auto is_early = [&](const auto& event) {
-        return event.onset_ms < start_ms && !(event.onset_ms + event.duration_ms > start_ms);
-    };
-    context.dropped.add("fixations that ended before the display's onset",
-                        std::erase_if(trial.fixations, is_early));
-    context.dropped.add("saccades that ended before the display's onset",
-                        std::erase_if(trial.saccades, is_early));
 }
 
 }  // namespace
@@ -177,16 +166,21 @@ void TrialIntake::attach_display(RecordedTrial& trial) {
     }
 }
 
-void TrialIntake::drop_short_fixations(RecordedTrial& trial) {
-    const auto is_short = [&](const Fixation& fixation) {
-        return fixation.duration_ms < context_.options.min_fixation_ms;
-    };
-    const auto end = std::remove_if(trial.fixations.begin() + 1, trial.fixations.end(), is_short);
-    context_.dropped.add("fixations shorter than --min-fixation-ms", trial.fixations.end() - end);
-    trial.fixations.erase(end, trial.fixations.end());
+void TrialIntake::read(const std::filesystem::path& file,
+                       void (*reader)(const std::filesystem::path&, ImportContext&)) {
+    if (const std::string& pattern = context_.options.file_pattern; !pattern.empty()) {
+        from_file_name_ = Pattern(pattern, "--file-pattern").of_file(file);
+    }
+    context_.read.add("files");
+    context_.spread = {};
+    reader(file, context_);
+    if (const auto screen = context_.screen_if_known()) {
+        context_.spread.check(file.string(), *screen);
+    }
 }
 
-bool TrialIntake::complete(RecordedTrial& trial, std::size_t file_index) {
+bool TrialIntake::complete(RecordedTrial& trial) {
+    set_variables(from_file_name_, trial);
     context_.read.add("trials");
     if (trial.variables.entries().size() > known_variables_.size()) {
         known_variables_ = trial.variables.names();
@@ -194,37 +188,41 @@ bool TrialIntake::complete(RecordedTrial& trial, std::size_t file_index) {
     rename_variables(trial);
     number(trial);
     if (!context_.options.logs.empty()) {
-        logs_.join(trial, file_index);
+        logs_.join(trial, context_.source.file_index);
         known_variables_ = trial.variables.names();
         rename_variables(trial);
     }
-    if (!passes_filters(trial)) {
+    const bool is_wanted = passes_filters(trial);
+    if (trial.variables.find(context_.options.onset_delay) != nullptr) {
+        found_columns_.insert(context_.options.onset_delay);
+    }
+    const double zero_ms = time_zero_ms(trial, context_);
+    if (!is_wanted) {
         context_.dropped.add("trials left out by --where");
         return false;
     }
-    if (!trial.fault.empty() || trial.fixations.empty()) {
+    if (!trial.fault.empty() ||
+        (!trial.take_events && trial.fixations.empty() && trial.saccades.empty())) {
         context_.dropped.add(trial.fault.empty() ? "trials without a fixation" : trial.fault);
         return false;
     }
+    if (trial.shown) {
+        trial.scene = trial.shown(zero_ms, trial.clock.keep_from_ms == infinity);
+    }
     attach_display(trial);
-    if (trial.has_early_events) {
-        drop_early_events(trial, context_);
-        if (trial.fixations.empty()) {
-            context_.dropped.add("trials without a fixation");
-            return false;
-        }
+    count_from(zero_ms, trial, context_);
+    if (trial.fixations.empty()) {
+        context_.dropped.add("trials without a fixation");
+        return false;
     }
     take_response(trial);
     if (!trial.visited_items.empty()) {
         place_visits(trial);
+        trial.saccades.clear();
+        trial.saccades = saccades_of(trial);
     }
     if (trial.landing_item && !place_landing(trial)) {
         context_.dropped.add("landings on no item, whose latency is kept");
-    }
-    drop_short_fixations(trial);
-    if (trial.lacks_saccades) {
-        trial.saccades.clear();
-        trial.saccades = saccades_of(trial);
     }
     return true;
 }
@@ -243,6 +241,15 @@ void TrialIntake::check_options() const {
     }
     for (const RowFilter& filter : context_.options.filters) {
         check("--where", filter.column);
+    }
+    if (const std::string& delay = context_.options.onset_delay;
+        !delay.empty() && !parse_number(delay)) {
+        check("--onset-delay-ms", delay);
+    }
+    for (const Pattern& pattern : context_.message_patterns) {
+        if (!pattern.has_matched) {
+            throw InputError("--message-pattern '{}': no message fits it", pattern.text());
+        }
     }
 }
 

@@ -9,13 +9,17 @@
 namespace looknext {
 
 /// The steps from a reader's trial to ours, the same for every format: renaming, numbering,
-/// filtering, and joining it to its log row and its display.
+/// filtering, joining it to its log row and its display, and counting from time 0.
 class TrialIntake {
 public:
     explicit TrialIntake(ImportContext& context) : context_(context), logs_(context) {}
 
+    /// Lets a reader send the file's trials to the context. Gaze that cannot be on these axes is an
+    /// InputError.
+    void read(const std::filesystem::path& file,
+              void (*reader)(const std::filesystem::path&, ImportContext&));
     /// Whether the trial is kept. Its number becomes its position among the subject's trials.
-    bool complete(RecordedTrial& trial, std::size_t file_index);
+    bool complete(RecordedTrial& trial);
     /// After the last trial: an option that named a variable which never came is an InputError.
     void check_options() const;
     /// Whether the files' own labels are whole numbers from 1 that no subject has twice.
@@ -32,11 +36,12 @@ private:
     bool passes_filters(const RecordedTrial& trial);
     void take_response(RecordedTrial& trial) const;
     void attach_display(RecordedTrial& trial);
-    void drop_short_fixations(RecordedTrial& trial);
 
     ImportContext& context_;
     TrialLogs logs_;
     std::optional<ItemTable> item_table_;
+    /// What --file-pattern takes from the name of the file that is being read.
+    Pattern::Values from_file_name_;
     std::unordered_map<std::string, Subject> subjects_;
     bool labels_are_numbers_ = true;
     bool has_labels_ = false;

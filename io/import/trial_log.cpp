@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/text.hpp"
+#include "io/recording/markers.hpp"
 #include "io/tables/row_reader.hpp"
 
 namespace looknext {
@@ -31,7 +32,7 @@ void TrialLogs::read(std::size_t file_index) {
     RowReader reader(options.logs[file_index], options.encoding);
     context_.other_inputs.insert(options.logs[file_index]);
     std::optional<std::size_t> subject_column;
-    for (const char* name : {"subject_nr", "participant", "subject"}) {
+    for (const char* name : {"RECORDING_SESSION_LABEL", "subject_nr", "participant", "subject"}) {
         subject_column = reader.find(name) ? reader.find(name) : subject_column;
     }
     // PsychoPy also writes rows for instructions and breaks. In a trial's row, a loop is counting.
@@ -41,13 +42,16 @@ void TrialLogs::read(std::size_t file_index) {
             counters.push_back(column);
         }
     }
-    const std::size_t key_column =
-        options.log_key ? reader.require(options.log_key->column, "--log-key") : 0;
+    const bool lists_messages = reader.find("CURRENT_MSG_TIME").has_value();
+    const std::optional<ColumnMapping> link =
+        lists_messages ? options.log_key.value_or(ColumnMapping{"trial", "TRIAL_INDEX"})
+                       : options.log_key;
+    const std::size_t key_column = link ? reader.require(link->column, "--log-key") : 0;
     std::map<std::string, std::size_t> places;
     while (reader.next()) {
         const auto is_empty = [&](std::size_t column) { return reader.raw(column).empty(); };
-        if (options.log_key ? is_empty(key_column)
-                            : !counters.empty() && std::ranges::all_of(counters, is_empty)) {
+        if (link ? is_empty(key_column)
+                 : !counters.empty() && std::ranges::all_of(counters, is_empty)) {
             context_.dropped.add("log rows that are no trial");
             continue;
         }
@@ -55,25 +59,65 @@ void TrialLogs::read(std::size_t file_index) {
         if (places.try_emplace(subject, logs_.size()).second) {
             logs_.push_back({reader.file_name(), file_index, subject});
             logs_.back().is_export = reader.is_export();
+            logs_.back().link = link;
+            logs_.back().lists_messages = lists_messages;
             subjects_.add(subject);
         }
         Rows& log = logs_[places[subject]];
-        if (options.log_key) {
+        context_.read.add("log rows");
+        if (link) {
+            const auto earlier = log.by_key.find(reader.text(key_column));
+            if (lists_messages && earlier != log.by_key.end()) {
+                add_message(reader, log.rows[earlier->second]);
+                continue;
+            }
             log.by_key.emplace(reader.text(key_column), log.rows.size());
             log.keys.add(reader.text(key_column));
         }
         RecordedVariables& row = log.rows.emplace_back();
         for (std::size_t column = 0; column < reader.columns().size(); ++column) {
-            if (!same_name(reader.columns()[column], "subject")) {
-                row.append(reader.columns()[column], reader.text(column));
+            const std::string& name = reader.columns()[column];
+            const bool is_variable =
+                !lists_messages || !(name.starts_with("CURRENT_MSG_") || column == subject_column ||
+                                     column == key_column);
+            if (is_variable && !same_name(name, "subject")) {
+                row.append(name, reader.text(column));
             }
         }
-        context_.read.add("log rows");
+        if (lists_messages) {
+            add_message(reader, row);
+        }
     }
     if (places.empty()) {
         throw InputError("{}: the log holds no trials", reader.file_name());
     }
     context_.note(reader.notes());
+}
+
+// The time of a message becomes the variable that --onset or --onset-delay-ms names by its text.
+void TrialLogs::add_message(const RowReader& reader, RecordedVariables& row) {
+    const ImportOptions& options = context_.options;
+    const std::size_t time = reader.require("CURRENT_MSG_TIME", "the messages");
+    const auto text = reader.find("CURRENT_MSG_TEXT");
+    const std::string message = text ? reader.text(*text) : "";
+    for (const std::string& name : {options.onset, options.onset_delay}) {
+        const std::string* known = row.find(name);
+        if (same_name(name, "CURRENT_MSG_TIME")) {
+            if (known != nullptr) {
+                throw reader.error(time,
+                                   "this trial has several messages; give --onset the text of one");
+            }
+            row.set(name, reader.text(time));
+        } else if (const auto delay_ms = delay_if_onset(message, name);
+                   delay_ms && known == nullptr) {
+            row.set(name, format_number(reader.number(time) + *delay_ms));
+        }
+    }
+    for (Pattern& pattern : context_.message_patterns) {
+        for (auto& [name, value] : pattern.of_message(message)) {
+            row.set(name, std::move(value));
+        }
+    }
 }
 
 TrialLogs::Rows& TrialLogs::rows_of(const RecordedTrial& trial, std::size_t file_index) {
@@ -112,9 +156,10 @@ void TrialLogs::join(RecordedTrial& trial, std::size_t file_index) {
         return;
     }
     Rows& log = rows_of(trial, file_index);
+    trial.clock.has_markers = trial.clock.has_markers || log.lists_messages;
     context_.source.is_export = context_.source.is_export || log.is_export;
     std::size_t row = log.trials[trial.subject]++;
-    if (const auto& key = context_.options.log_key) {
+    if (const auto& key = log.link) {
         const auto value = value_of(trial, key->name);
         if (!value) {
             throw InputError("{}: no variable '{}' for --log-key; {}", trial.origin, key->name,
@@ -149,7 +194,7 @@ void TrialLogs::join(RecordedTrial& trial, std::size_t file_index) {
 void TrialLogs::check_counts() const {
     for (const Rows& log : logs_) {
         for (const auto& [subject, trials] : log.trials) {
-            if (!context_.options.log_key && trials != log.rows.size()) {
+            if (!log.link && trials != log.rows.size()) {
                 throw InputError(
                     "{}: {} rows, but subject {} has {} trials; name the variable that links them "
                     "with --log-key",

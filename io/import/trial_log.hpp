@@ -6,7 +6,10 @@
 
 namespace looknext {
 
-/// The logs of PsychoPy or OpenSesame, whose rows give recorded trials their variables.
+class RowReader;
+
+/// The logs of PsychoPy or OpenSesame, or Data Viewer's message reports, whose rows give recorded
+/// trials their variables.
 class TrialLogs {
 public:
     explicit TrialLogs(ImportContext& context);
@@ -25,11 +28,15 @@ private:
         std::vector<RecordedVariables> rows;
         std::multimap<std::string, std::size_t> by_key;
         RowKeys keys;
+        /// The trials' variable and the column that link them, unless the order does.
+        std::optional<ColumnMapping> link;
         bool is_export = false;
+        bool lists_messages = false;
         /// By subject: one log without names may serve several.
         std::map<std::string, std::size_t> trials;
     };
     void read(std::size_t file_index);
+    void add_message(const RowReader& reader, RecordedVariables& row);
     Rows& rows_of(const RecordedTrial& trial, std::size_t file_index);
 
     ImportContext& context_;

@@ -2,7 +2,9 @@
 
 #include <boost/algorithm/string/erase.hpp>
 
-#include "io/readers/asc_trials.hpp"
+#include "core/files.hpp"
+#include "core/process.hpp"
+#include "io/readers/asc_messages.hpp"
 #include "io/readers/asc_words.hpp"
 #include "io/readers/readers.hpp"
 #include "io/tables/text_input.hpp"
@@ -13,23 +15,42 @@ namespace {
 /// Left, top, right and bottom of GAZE_COORDS or DISPLAY_COORDS.
 using Bounds = std::array<double, 4>;
 
-/// Bounds are inclusive, so 0 to 1023 is 1024 pixels; but PyGaze writes 0 to 1024 for the same
-/// screen. Screens have an even size.
-double side_px(double from, double to) {
-    return 2 * std::ceil(std::round(std::abs(to - from)) / 2);
+/// Whether the tracker's events are in the file. If they are, one comes within its first minutes.
+bool has_fixation_events(const std::filesystem::path& file, const std::string& encoding) {
+    constexpr std::size_t most_samples = 500000;
+    TextInput input(file, encoding);
+    std::size_t samples = 0;
+    for (auto line = input.next_line(); line && samples < most_samples; line = input.next_line()) {
+        if (const std::string_view keyword = AscWords(*line).next();
+            keyword == "EFIX" || keyword == "SFIX") {
+            return true;
+        }
+        samples += is_asc_sample(*line) ? 1 : 0;
+    }
+    return false;
 }
 
 class AscReader {
 public:
-    AscReader(const std::filesystem::path& file, ImportContext& context)
-        : context_(context), input_(file, context.options.encoding), trials_(file, context) {
-        trials_.screen = [this] { return screen(); };
+    /// `recording` is the user's file, of which `file` may be a conversion.
+    AscReader(const std::filesystem::path& file, const std::filesystem::path& recording,
+              ImportContext& context)
+        : context_(context),
+          input_(file, context.options.encoding),
+          recording_(recording, context),
+          messages_(recording, context, recording_, [this] { return frame(); }),
+          detects_events_(context.options.detect_events ||
+                          !has_fixation_events(file, context.options.encoding)) {
+        input_.rename(recording.string());
+        recording_.has_eyelink_markers = true;
     }
     void read();
 
 private:
     void read_line(std::string_view line);
-    void count_sample(std::string_view line);
+    void read_sample(std::string_view line);
+    void begin_bare_samples(std::string_view line);
+    void choose_eye(bool has_left, bool has_right);
     void read_header(AscWords words);
     void read_start(AscWords words);
     void read_message(AscWords words);
@@ -38,68 +59,114 @@ private:
     std::optional<PointDeg> position(AscWords& words);
     void follow_clock(double time_ms);
     void malformed();
-    const Screen& screen();
+    const GazeFrame& frame();
 
     ImportContext& context_;
     TextInput input_;
-    AscTrials trials_;
+    Recording recording_;
+    AscMessages messages_;
+    bool detects_events_;
     Geometry stated_;
     std::optional<Bounds> bounds_;
     bool has_gaze_bounds_ = false;
-    std::optional<Screen> screen_;
+    std::optional<GazeFrame> frame_;
     /// The eye whose events are taken: "L" or "R", or empty before the first block or event.
     std::string_view eye_;
     bool has_two_eyes_ = false;
     bool head_referenced_ = false;
-    double blink_start_ms_ = missing;
+    bool samples_are_gaze_ = true;
+    /// The samples of a block are of the eye that is taken.
+    bool has_eye_ = true;
+    /// `edf2asc -s` writes samples and nothing else.
+    bool has_bare_samples_ = false;
+    bool has_blocks_ = false;
     double clock_ms_ = -infinity;
     std::size_t samples_ = 0;
     std::size_t lost_samples_ = 0;
-    bool has_fixations_ = false;
 };
 
-const Screen& AscReader::screen() {
-    if (!screen_) {
+// Bounds are inclusive, so 0 to 1023 is 1024 pixels; but PyGaze writes 0 to 1024 for that screen.
+const GazeFrame& AscReader::frame() {
+    if (!frame_) {
+        const auto [left, top, right, bottom] = bounds_.value_or(Bounds{0, 0, 1, 1});
         if (bounds_) {
-            const auto [left, top, right, bottom] = *bounds_;
-            stated_.pixels =
-                stated_pixels(input_.name(), side_px(left, right), side_px(top, bottom));
+            stated_.pixels = stated_pixels(input_.name(), even_side_px(right - left),
+                                           even_side_px(bottom - top));
         }
-        screen_ = context_.screen(input_.name(), stated_);
+        frame_ = context_.frame(context_.screen(input_.name(), stated_));
+        if (!context_.options.axes.is_given()) {
+            frame_->set_edges(left, top, right < left, bottom < top);
+        }
     }
-    return *screen_;
+    return *frame_;
 }
 
 void AscReader::malformed() {
-    constexpr std::string_view reason = "malformed lines";
-    if (context_.dropped.of(reason) == 0) {
-        context_.note(
-            fmt::format("{}:{} is the first malformed line", input_.name(), input_.line()));
-    }
-    context_.dropped.add(reason);
+    context_.drop("malformed lines",
+                  fmt::format("{}:{} is the first malformed line", input_.name(), input_.line()));
 }
 
 // The clock starts again where files were joined or the tracker was restarted.
 void AscReader::follow_clock(double time_ms) {
     constexpr double longest_lag_ms = 60000;
     if (time_ms < clock_ms_ - longest_lag_ms) {
-        trials_.release_all();
+        recording_.release_all();
     }
     clock_ms_ = time_ms;
-    trials_.release_some();
+    recording_.release_some();
 }
 
-void AscReader::count_sample(std::string_view line) {
-    ++samples_;
+// Without START lines, each stretch of samples is a block, and their width tells the eyes.
+void AscReader::begin_bare_samples(std::string_view line) {
     AscWords words(line);
-    words.next();
-    bool is_lost = words.next() == ".";
-    if (has_two_eyes_) {
-        words.next();
-        words.next();
-        is_lost = is_lost || words.next() == ".";
+    const double time_ms = words.number().value_or(clock_ms_);
+    constexpr double pause_ms = 100;
+    if (has_bare_samples_ && std::abs(time_ms - clock_ms_) < pause_ms) {
+        clock_ms_ = time_ms;
+        return;
     }
-    lost_samples_ += is_lost ? 1 : 0;
+    std::size_t values = 0;
+    while (words.coordinate()) {
+        ++values;
+    }
+    const std::string_view status = words.next();
+    has_bare_samples_ = true;
+    const bool has_two = status.empty() ? values >= 6 : status.size() == 5;
+    has_two ? choose_eye(true, true)
+            : choose_eye(context_.options.eye != Eye::right, context_.options.eye == Eye::right);
+    follow_clock(time_ms);
+    recording_.start_block(time_ms, input_.line());
+}
+
+void AscReader::read_sample(std::string_view line) {
+    AscWords words(line);
+    const std::string_view time = words.next();
+    for (int word = 0; word < 3 && has_two_eyes_ && eye_ == "R"; ++word) {
+        words.next();
+    }
+    if (!detects_events_) {
+        ++samples_;
+        lost_samples_ += words.next() == "." ? 1 : 0;
+        return;
+    }
+    if (!samples_are_gaze_) {
+        throw InputError(
+            "{}:{}: the samples are not screen positions (GAZE); convert the EDF file again with "
+            "those",
+            input_.name(), input_.line());
+    }
+    const auto time_ms = AscWords(time).number();
+    const auto x = words.coordinate();
+    const auto y = words.coordinate();
+    if (!time_ms || !x || !y) {
+        malformed();
+    } else if (has_eye_) {
+        ++samples_;
+        recording_.samples.add(*time_ms, frame().sample(*x, *y));
+        recording_.release_some();
+    } else {
+        context_.dropped.add("samples of the other eye");
+    }
 }
 
 // Only our own exports have these lines.
@@ -116,12 +183,26 @@ void AscReader::read_header(AscWords words) {
     if (key == "SIMULATED") {
         context_.file_is_simulated = true;
     } else if (key == "SUBJECT" && context_.options.subject.empty() && !words.rest().empty()) {
-        trials_.subject = words.rest();
+        recording_.subject = words.rest();
     } else if (key == "PIXELS_PER_DEGREE") {
         stated_.pixels_per_degree = words.number();
     } else if (key == "WIDTH_AND_DISTANCE_CM") {
         stated_.physical = {words.number().value_or(0), words.number().value_or(0)};
     }
+}
+
+void AscReader::choose_eye(bool has_left, bool has_right) {
+    has_two_eyes_ = has_left && has_right;
+    const Eye eye = context_.options.eye.value_or(has_right && !has_left ? Eye::right : Eye::left);
+    eye_ = eye == Eye::left ? "L" : "R";
+    has_eye_ = eye == Eye::left ? has_left || !has_right : has_right;
+    if (has_two_eyes_ && !context_.options.eye) {
+        context_.note("both eyes were recorded, and the left is used; --eye right takes the other");
+    }
+    context_.read.add(has_two_eyes_       ? "blocks of both eyes"
+                      : has_bare_samples_ ? "blocks of one eye"
+                      : has_right         ? "blocks of the right eye"
+                                          : "blocks of the left eye");
 }
 
 void AscReader::read_start(AscWords words) {
@@ -130,20 +211,11 @@ void AscReader::read_start(AscWords words) {
         malformed();
         return;
     }
-    const bool has_left = words.rest().find("LEFT") != std::string_view::npos;
-    const bool has_right = words.rest().find("RIGHT") != std::string_view::npos;
-    has_two_eyes_ = has_left && has_right;
-    const Eye eye = context_.options.eye.value_or(has_right && !has_left ? Eye::right : Eye::left);
-    eye_ = eye == Eye::left ? "L" : "R";
-    if (has_two_eyes_ && !context_.options.eye) {
-        context_.note("both eyes were recorded, and the left is used; --eye right takes the other");
-    }
-    context_.read.add(has_two_eyes_ ? "blocks of both eyes"
-                      : has_right   ? "blocks of the right eye"
-                                    : "blocks of the left eye");
+    has_blocks_ = true;
+    choose_eye(words.rest().contains("LEFT"), words.rest().contains("RIGHT"));
     head_referenced_ = false;
     follow_clock(*time_ms);
-    trials_.start_block(*time_ms, input_.line());
+    recording_.start_block(*time_ms, input_.line());
 }
 
 bool AscReader::read_bounds(std::string_view text) {
@@ -160,7 +232,7 @@ bool AscReader::read_bounds(std::string_view text) {
         malformed();
     } else if ((is_gaze || !has_gaze_bounds_) && bounds_ != bounds) {
         bounds_ = bounds;
-        screen_.reset();
+        frame_.reset();
     }
     has_gaze_bounds_ = has_gaze_bounds_ || is_gaze;
     return true;
@@ -191,22 +263,14 @@ void AscReader::read_message(AscWords words) {
             "windows-1252 may be theirs");
     }
     if (!read_bounds(trim(text))) {
-        trials_.add_message(*time_ms - offset_ms, trim(text), input_.line());
+        messages_.add(*time_ms - offset_ms, trim(text), input_.line());
     }
 }
 
 std::optional<PointDeg> AscReader::position(AscWords& words) {
-    std::array<double, 2> gaze{};
-    for (double& coordinate : gaze) {
-        const auto number = words.number();
-        if (!number && words.next() != ".") {
-            return std::nullopt;
-        }
-        coordinate = number.value_or(missing);
-    }
-    const auto [left, top, right, bottom] = bounds_.value_or(Bounds{0, 0, 1, 1});
-    return gaze_in_degrees(screen(), {(gaze[0] - left) * (right < left ? -1 : 1),
-                                      (gaze[1] - top) * (bottom < top ? -1 : 1)});
+    const auto x = words.coordinate();
+    const auto y = words.coordinate();
+    return x && y ? std::optional(frame().gaze(*x, *y)) : std::nullopt;
 }
 
 void AscReader::read_event(std::string_view keyword, AscWords words) {
@@ -218,7 +282,10 @@ void AscReader::read_event(std::string_view keyword, AscWords words) {
         malformed();
         return;
     }
-    has_fixations_ = has_fixations_ || keyword == "EFIX";
+    if (detects_events_) {
+        context_.dropped.add("events of the tracker, in place of which others are detected");
+        return;
+    }
     if (eye_.empty()) {
         const Eye first = eye == "L" ? Eye::left : Eye::right;
         eye_ = context_.options.eye.value_or(first) == Eye::left ? "L" : "R";
@@ -228,8 +295,7 @@ void AscReader::read_event(std::string_view keyword, AscWords words) {
         return;
     }
     if (keyword == "EBLINK") {
-        context_.read.add("blinks");
-        blink_start_ms_ = *start_ms;
+        recording_.events.add_blink(*start_ms, duration_ms);
         return;
     }
     for (int word = 0; head_referenced_ && word < (keyword == "EFIX" ? 2 : 6); ++word) {
@@ -246,20 +312,23 @@ void AscReader::read_event(std::string_view keyword, AscWords words) {
         }
         malformed();
     } else if (keyword == "EFIX") {
-        trials_.events.add(Fixation{*start, *start_ms, duration_ms});
+        recording_.events.add(Fixation{*start, *start_ms, duration_ms});
     } else {
         words.next();  // the amplitude, on the tracker's own scale
-        const bool blinked = blink_start_ms_ >= *start_ms || is_lost(*start) || is_lost(*end);
-        trials_.events.add(Saccade{*start, *end, *start_ms, duration_ms,
-                                   words.number().value_or(missing), blinked});
+        const bool blinked = is_lost(*start) || is_lost(*end);
+        recording_.events.add(Saccade{*start, *end, *start_ms, duration_ms,
+                                      words.number().value_or(missing), blinked});
     }
-    trials_.release_some();
+    recording_.release_some();
 }
 
 void AscReader::read_line(std::string_view line) {
-    if (!line.empty() && line[0] >= '0' && line[0] <= '9') {
-        if (trials_.in_block()) {
-            count_sample(line);
+    if (is_asc_sample(line)) {
+        if (detects_events_ && !has_blocks_ && (has_bare_samples_ || is_whole_asc_sample(line))) {
+            begin_bare_samples(line);
+        }
+        if (recording_.in_block()) {
+            read_sample(line);
         }
         return;
     }
@@ -272,9 +341,12 @@ void AscReader::read_line(std::string_view line) {
     } else if (keyword == "START") {
         read_start(words);
     } else if (keyword == "END") {
-        trials_.end_block();
+        recording_.end_block();
     } else if (keyword == "EVENTS") {
         head_referenced_ = words.next() == "HREF";
+    } else if (keyword == "SAMPLES") {
+        const std::string_view kind = words.next();
+        samples_are_gaze_ = kind != "HREF" && kind != "PUPIL";
     } else if (keyword == "**") {
         read_header(words);
     }
@@ -284,21 +356,46 @@ void AscReader::read() {
     while (const auto line = input_.next_line()) {
         read_line(*line);
     }
-    if (!has_fixations_) {
+    if (detects_events_ && samples_ == 0) {
         throw InputError(
-            "{}: no fixation events (EFIX lines); convert the EDF file with its events",
-            input_.name());
+            "{}: {}", input_.name(),
+            context_.options.detect_events
+                ? "no samples, which --detect-events needs; convert the EDF file with them"
+                : "no fixation events (EFIX lines) and no samples");
     }
-    context_.read.add("samples", samples_);
-    context_.read.add("samples with lost gaze", lost_samples_);
-    trials_.release_all();
-    trials_.conclude();
+    if (!detects_events_) {
+        context_.read.add("samples", samples_);
+        context_.read.add("samples with lost gaze", lost_samples_);
+    }
+    recording_.conclude();
 }
 
 }  // namespace
 
 void read_asc(const std::filesystem::path& file, ImportContext& context) {
-    AscReader(file, context).read();
+    AscReader(file, file, context).read();
+}
+
+// The converter writes beside its input, and some of its versions end with a status other than 0.
+void read_edf(const std::filesystem::path& file, ImportContext& context) {
+    const TemporaryFolder folder;
+    std::filesystem::copy_file(file, folder.path() / "recording.edf");
+    ProcessResult result;
+    try {
+        result = run_process({"edf2asc", folder.path() / "recording.edf"});
+    } catch (const std::system_error&) {
+        throw InputError(
+            "{}: a binary EDF file needs edf2asc, of SR Research's Developers Kit, on the PATH; or "
+            "convert it to ASC elsewhere",
+            file.string());
+    }
+    const std::string said = result.output + result.errors;
+    if (!exists(folder.path() / "recording.asc") ||
+        (result.status != 0 && !lower_case(said).contains("success"))) {
+        throw InputError("{}: edf2asc could not convert it: {}", file.string(),
+                         excerpt(split(trim(said), '\n').back()));
+    }
+    AscReader(folder.path() / "recording.asc", file, context).read();
 }
 
 }  // namespace looknext

@@ -37,10 +37,32 @@ public:
         *this = ahead;
         return value;
     }
+    /// The same, where a full stop is a lost value and gives NaN.
+    std::optional<double> coordinate() {
+        if (const auto value = number()) {
+            return value;
+        }
+        if (AscWords(*this).next() != ".") {
+            return std::nullopt;
+        }
+        next();
+        return std::numeric_limits<double>::quiet_NaN();
+    }
     std::string_view rest() const { return trim(rest_); }
 
 private:
     std::string_view rest_;
 };
+
+inline bool is_asc_sample(std::string_view line) {
+    return !line.empty() && line[0] >= '0' && line[0] <= '9';
+}
+
+/// A time, a position and a pupil size, parted by tabs and padded with blanks as by the converter.
+inline bool is_whole_asc_sample(std::string_view line) {
+    AscWords words(line);
+    return is_asc_sample(line) && line.contains('\t') && words.number() && words.coordinate() &&
+           words.coordinate() && words.number();
+}
 
 }  // namespace looknext

@@ -56,7 +56,7 @@ std::vector<fs::path> physio_files(const fs::path& path) {
         const std::string name = entry->path().filename().string();
         if (name == "derivatives" || name == "sourcedata" || name.starts_with('.')) {
             entry.disable_recursion_pending();
-        } else if (name.ends_with(physio_ending)) {
+        } else if (is_bids_physio(name)) {
             files.push_back(entry->path());
         }
     }
@@ -108,6 +108,12 @@ std::string Sidecar::unit_of(const std::string& column) const {
                : "";
 }
 
+bool is_bids_physio(const fs::path& file) {
+    const std::string name = file.filename().string();
+    return name.ends_with(physio_ending) ||
+           (name.starts_with("sub-") && name.ends_with("_physio.tsv"));
+}
+
 std::string bids_entity(const fs::path& file, std::string_view key) {
     for (const std::string& entity : entities_of(file)) {
         if (entity.starts_with(fmt::format("{}-", key))) {
@@ -127,7 +133,7 @@ std::vector<fs::path> bids_recordings(const fs::path& path, ImportContext& conte
     std::map<fs::path, fs::path> by_run;
     for (const fs::path& file : physio_files(path)) {
         const Sidecar sidecar(file, "physio", context);
-        if (sidecar.text("PhysioType") != "eyetrack") {
+        if (lower_case(sidecar.text("PhysioType")) != "eyetrack") {
             context.dropped.add("physio files whose PhysioType is not eyetrack");
             continue;
         }
@@ -137,6 +143,10 @@ std::vector<fs::path> bids_recordings(const fs::path& path, ImportContext& conte
         const bool is_wanted = lower_case(sidecar.text("RecordedEye")) == wanted;
         if (!is_wanted && context.options.eye) {
             context.dropped.add("recordings of the other eye");
+            continue;
+        }
+        if (exists(fs::path(file) += ".gz")) {
+            context.dropped.add("unpacked copies of physio files");
             continue;
         }
         const auto [run, is_new] =

@@ -28,6 +28,9 @@ private:
     std::vector<std::pair<std::string, Json>> nearest_first_;
 };
 
+/// Its name ends in _physio.tsv.gz, or someone has unpacked it.
+bool is_bids_physio(const std::filesystem::path& file);
+
 /// The value of an entity in a file's name: "01" for `sub` in sub-01_task-search_physio.tsv.gz.
 std::string bids_entity(const std::filesystem::path& file, std::string_view key);
 

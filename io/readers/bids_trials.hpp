@@ -1,22 +1,12 @@
 #pragma once
 
-#include "io/readers/event_stream.hpp"
+#include "io/recording/recording.hpp"
 
 namespace looknext {
 
-/// A trial without its gaze. The window's time 0 is NaN if the onset event never came.
-struct BidsTrial {
-    RecordedTrial trial;
-    EventStream::Window window;
-};
-
-/// The trials of a run by its events.tsv, or else the whole run as one.
-std::vector<BidsTrial> bids_trials(const std::filesystem::path& physio, double period_ms,
-                                   ImportContext& context);
-
-/// Takes off the rounding error of seconds turned into ms.
-inline double in_whole_us(double time_ms) {
-    return std::round(time_ms * 1000) / 1000;
-}
+/// Gives the recording the markers of a run: the rows of its events.tsv, and the tracker's own
+/// messages. Without any trial among them, the whole run is one.
+void add_bids_markers(const std::filesystem::path& physio, double period_ms,
+                      std::vector<Message> messages, Recording& recording, ImportContext& context);
 
 }  // namespace looknext

@@ -1,134 +1,28 @@
-#include <algorithm>
-#include <unordered_map>
-
-#include "io/readers/gaze_table.hpp"
+#include "io/readers/row_groups.hpp"
 
 namespace looknext {
 namespace {
 
-/// Gathers the rows of a table of events into trials. A trial ends where the subject, the label or
-/// a block column changes, or where the events' index or time falls back.
-class TrialGrouper {
-public:
-    TrialGrouper(GazeTable& table, Field index, Field time)
-        : table_(table), index_(index), time_(time) {
-        if (!table.label && !index && !time) {
-            throw InputError("{}: nothing tells the trials apart; pass --map trial=COLUMN",
-                             table.rows.file_name());
+/// Calls `add_row` for each row with its trial, and `finish` for each whole trial.
+void for_each_trial(GazeTable& table, const Field& index, const Field& time,
+                    const std::function<void(RecordedTrial&)>& add_row,
+                    const std::function<void(RecordedTrial&)>& finish) {
+    std::optional<RecordedTrial> trial;
+    const auto close = [&] {
+        if (trial) {
+            finish(*trial);
+            table.context.add(std::move(*trial));
         }
-        for (const char* name : {"session", "block", "run"}) {
-            if (const auto column = table.rows.find(table.context.column_for(name))) {
-                block_columns_.push_back(*column);
-            }
+    };
+    for (RowGroups rows(table, index, time); rows.next();) {
+        if (rows.begins_trial()) {
+            close();
+            trial = table.begin_trial();
         }
-        eye_column_ = table.rows.find("eye");
-        for (const RowFilter& filter : table.context.options.filters) {
-            if (const auto column = table.rows.find(table.context.column_for(filter.column))) {
-                filters_.emplace_back(filter.column, *column);
-                table.context.filtered_columns.insert(filter.column);
-            }
-        }
+        add_row(*trial);
     }
-
-    /// Calls `add_row` for each row with its trial, and `finish` for each whole trial.
-    void run(const std::function<void(RecordedTrial&)>& add_row,
-             const std::function<void(RecordedTrial&)>& finish) {
-        std::optional<RecordedTrial> trial;
-        const auto close = [&] {
-            if (trial) {
-                finish(*trial);
-                table_.context.add(std::move(*trial));
-            }
-        };
-        while (table_.rows.next()) {
-            if (!is_kept()) {
-                table_.context.dropped.add("rows left out by --where");
-                continue;
-            }
-            if (begins_trial()) {
-                close();
-                trial = table_.begin_trial();
-            }
-            add_row(*trial);
-        }
-        close();
-    }
-
-private:
-    bool is_kept() const {
-        return std::ranges::all_of(filters_, [&](const auto& filter) {
-            return table_.context.keeps(filter.first, table_.rows.text(filter.second));
-        });
-    }
-
-    bool begins_trial() {
-        const RowReader& row = table_.rows;
-        std::string key = table_.subject_of_row() + '\n' + table_.label.text(row);
-        for (const std::size_t column : block_columns_) {
-            key += '\n' + row.raw(column);
-        }
-        // With an index, rows are in order by that; else by time.
-        const double order = index_ ? index_.read(row) : time_.read(row);
-        const bool falls_back = order < last_order_ || (index_ && order == last_order_);
-        const bool is_same = key == key_;
-        if (is_same && eye_column_ && row.raw(*eye_column_) != eye_) {
-            throw row.error(*eye_column_,
-                            "a trial holds both eyes; choose one with --where eye=VALUE");
-        }
-        if (is_same && !falls_back) {
-            last_order_ = std::isnan(order) ? last_order_ : order;
-            mark_varying_columns();
-            return false;
-        }
-        if (table_.label) {
-            refuse_unsorted(key, order);
-        }
-        key_ = std::move(key);
-        last_order_ = order;
-        eye_ = eye_column_ ? row.raw(*eye_column_) : "";
-        first_cells_.clear();
-        for (const std::size_t column : table_.variable_columns) {
-            first_cells_.push_back(row.raw(column));
-        }
-        return true;
-    }
-
-    /// A label may come again in a later block, but then its trial must start from the beginning.
-    void refuse_unsorted(const std::string& key, double order) {
-        last_orders_[key_] = last_order_;
-        const auto earlier = last_orders_.find(key);
-        if (earlier != last_orders_.end() && (index_ ? order > 1 || order > earlier->second
-                                                     : key == key_ || order > earlier->second)) {
-            throw table_.rows.error(
-                *table_.label.column,
-                "this trial's rows are apart or out of order; sort the table by subject, trial and "
-                "time, or, if trial numbers restart, pass --map block=COLUMN");
-        }
-    }
-
-    void mark_varying_columns() {
-        for (std::size_t i = 0; i < first_cells_.size(); ++i) {
-            const std::size_t column = table_.variable_columns[i];
-            const std::string& cell = table_.rows.raw(column);
-            if (!cell.empty() && cell != first_cells_[i] &&
-                as_level(cell) != as_level(first_cells_[i])) {
-                table_.context.varying_columns.insert(table_.rows.columns()[column]);
-            }
-        }
-    }
-
-    GazeTable& table_;
-    Field index_;
-    Field time_;
-    std::vector<std::size_t> block_columns_;
-    std::optional<std::size_t> eye_column_;
-    std::vector<std::pair<std::string, std::size_t>> filters_;
-    std::string key_;
-    std::string eye_;
-    double last_order_ = missing;
-    std::vector<std::string> first_cells_;
-    std::unordered_map<std::string, double> last_orders_;
-};
+    close();
+}
 
 /// What a fixation report says about the saccade before or after each fixation.
 struct AdjacentSaccade {
@@ -156,6 +50,8 @@ void read_fixations(GazeTable& table) {
     const Field end = fields.time("end", {"CURRENT_FIX_END", "offset_ms"});
     const Field duration = fields.time("duration", {"CURRENT_FIX_DURATION"});
     const Field index = fields.plain("fixation", {"CURRENT_FIX_INDEX"});
+    const Field valid =
+        fields.maker().column_for("valid", table.rows) ? fields.plain("valid") : Field{};
     const AdjacentSaccade previous(fields, "PREVIOUS_SAC_");
     const AdjacentSaccade next(fields, "NEXT_SAC_");
     const bool tells_saccades =
@@ -169,28 +65,41 @@ void read_fixations(GazeTable& table) {
     }
     const RowReader& row = table.rows;
     std::vector<Saccade> details;  // of the saccade after each fixation
+    double last_index = missing;
     const auto add_row = [&](RecordedTrial& trial) {
-        table.context.read.add("fixations");
+        if (valid.read(row) == 0) {
+            table.context.dropped.add("rows that the tracker marks as not valid");
+            return;
+        }
         const double onset_ms = onset ? onset.read(row) : end.read(row) - duration.read(row);
-        const Fixation fixation{position.read(row), onset_ms - table.zero_ms(),
+        const Fixation fixation{position.read(row), onset_ms,
                                 duration ? duration.read(row) : end.read(row) - onset_ms};
         if (fixation.duration_ms < 0) {
             throw row.error(*(duration ? duration : end).column,
                             "a fixation cannot end before it begins");
         }
+        // Some programs write a fixation again for each sample, frame or area. The last row holds.
+        if (std::exchange(last_index, index.read(row)) == index.read(row) &&
+            !trial.fixations.empty() && !is_lost(fixation.position)) {
+            trial.fixations.back() = fixation;
+            return;
+        }
+        table.context.read.add("fixations");
         if (is_lost(fixation.position)) {
             table.context.dropped.add("fixations without a position");
-        } else if (fixation.onset_ms + fixation.duration_ms < 0) {
-            table.context.dropped.add("fixations that ended before the display's onset");
-        } else {
-            if (!details.empty()) {
-                previous.describe(details.back(), row);
-            }
-            next.describe(details.emplace_back(), row);
-            trial.fixations.push_back(fixation);
+            last_index = missing;
+            return;
         }
+        if (!details.empty()) {
+            previous.describe(details.back(), row);
+        }
+        next.describe(details.emplace_back(), row);
+        trial.fixations.push_back(fixation);
     };
-    TrialGrouper(table, index, onset ? onset : end).run(add_row, [&](RecordedTrial& trial) {
+    for_each_trial(table, index, onset ? onset : end, add_row, [&](RecordedTrial& trial) {
+        if (fields.maker().has_own_clock && !trial.fixations.empty()) {
+            trial.clock.start_ms = trial.fixations[0].onset_ms;
+        }
         trial.lacks_saccades = !tells_saccades;
         trial.saccades = saccades_of(trial);
         for (std::size_t i = 0; i < trial.saccades.size(); ++i) {
@@ -219,21 +128,18 @@ void read_saccades(GazeTable& table) {
             trial.saccades.empty() ? PointDeg{} : trial.saccades.back().end;
         const Saccade saccade{start ? start.read(row) : last_landing,
                               end.read(row),
-                              onset.read(row) - table.zero_ms(),
+                              onset.read(row),
                               duration ? duration.read(row) : finish.read(row) - onset.read(row),
                               peak_velocity.read(row),
                               parse_truth(blink.text(row)).value_or(false)};
         if (is_lost(saccade.start) || is_lost(saccade.end)) {
             table.context.dropped.add("saccades without a start or an end");
-        } else if (saccade.onset_ms + saccade.duration_ms < 0) {
-            table.context.dropped.add("saccades that ended before the display's onset");
         } else {
             trial.saccades.push_back(saccade);
         }
     };
-    TrialGrouper(table, index, onset).run(add_row, [](RecordedTrial& trial) {
-        trial.fixations = fixations_around(trial.saccades);
-    });
+    for_each_trial(table, index, onset, add_row,
+                   [](RecordedTrial& trial) { trial.lacks_fixations = true; });
 }
 
 }  // namespace looknext

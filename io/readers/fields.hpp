@@ -1,6 +1,7 @@
 #pragma once
 
 #include "io/import/context.hpp"
+#include "io/readers/table_makers.hpp"
 #include "io/tables/row_reader.hpp"
 
 namespace looknext {
@@ -20,10 +21,13 @@ struct Field {
 struct PointField {
     Field x;
     Field y;
-    std::optional<Screen> screen;  ///< set for columns in pixels
+    /// Unset for degrees from the centre on an unknown screen.
+    std::optional<GazeFrame> frame;
+    bool is_in_degrees = true;
 
     explicit operator bool() const { return x || y; }
     PointDeg read(const RowReader& row) const;
+    PointDeg read_sample(const RowReader& row) const;
 };
 
 /// Finds the columns of a table: through --map, by our own name, or by another program's name for
@@ -31,18 +35,23 @@ struct PointField {
 class Fields {
 public:
     using Aliases = std::initializer_list<std::string_view>;
-    enum class Mapping { applied, ignored };
+    /// --map is for tables of gaze.
+    enum class Content { gaze, items };
 
-    Fields(const RowReader& table, ImportContext& context, Mapping mapping = Mapping::applied);
+    Fields(const RowReader& table, ImportContext& context, Content content = Content::gaze);
 
+    /// The program that wrote the table, if its columns tell.
+    const TableMaker& maker() const { return maker_; }
     bool has(std::string_view name, Aliases aliases = {}) const;
     Field plain(std::string_view name, Aliases aliases = {});
-    /// STEM_ms or STEM_s. The aliases are in ms.
+    /// STEM_ms, STEM_s, STEM_us or STEM_ns. The aliases are in ms.
     Field time(std::string_view stem, Aliases aliases = {});
     /// PREFIXx_deg and PREFIXy_deg, or else the same in pixels, or ALIAS_X and ALIAS_Y in pixels.
+    /// With --units or --origin, also PREFIXx and PREFIXy.
     PointField point(std::string_view prefix, std::string_view alias = {});
-    /// Claims columns that are neither needed nor variables.
-    void pass_over(const std::function<bool(std::string_view)>& is_meant);
+    bool has_point(std::string_view prefix) const;
+    /// Claims columns that are neither needed nor variables, and gives their names.
+    Names pass_over(const std::function<bool(std::string_view)>& is_meant);
 
     std::vector<std::size_t> unclaimed() const;
 
@@ -53,7 +62,8 @@ private:
 
     const RowReader& table_;
     ImportContext& context_;
-    Mapping mapping_;
+    Content content_;
+    const TableMaker& maker_;
     std::vector<bool> claimed_;
 };
 

@@ -15,8 +15,7 @@ public:
     /// A trial without gaze, with the current row's subject, label and variables.
     RecordedTrial begin_trial() const;
     std::string subject_of_row() const;
-    /// Time 0 of the current row's trial, on the clock of its times.
-    double zero_ms() const;
+    bool has_onset_column() const { return static_cast<bool>(onset_); }
 
     ImportContext& context;
     RowReader rows;
@@ -27,7 +26,8 @@ public:
 
 private:
     std::string file_subject_;
-    Field zero_;
+    Field onset_;
+    Field start_;
 };
 
 /// Tables with one row a trial.
@@ -36,5 +36,11 @@ void read_visited_items(GazeTable& table);
 /// Tables with one row an event.
 void read_fixations(GazeTable& table);
 void read_saccades(GazeTable& table);
+/// Tables with one row a sample. The first gives their column of times, if the table is one.
+Field sample_times(const std::filesystem::path& file, GazeTable& table);
+void read_samples(GazeTable& table, const Field& time);
+
+/// With the options' encoding, separator and header row.
+RowReader open_rows(const std::filesystem::path& file, const ImportOptions& options);
 
 }  // namespace looknext

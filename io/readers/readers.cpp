@@ -5,17 +5,25 @@
 
 #include "core/json.hpp"
 #include "core/text.hpp"
-#include "io/tables/row_reader.hpp"
+#include "io/readers/asc_words.hpp"
+#include "io/readers/bids_files.hpp"
+#include "io/readers/gaze_table.hpp"
 
 namespace looknext {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::array<ImportFormat, 6> formats{{
+constexpr std::array<ImportFormat, 12> formats{{
     {"asc", "EyeLink ASC", read_asc},
+    {"edf", "EyeLink EDF", read_edf},
     {"dataviewer", "Data Viewer report", read_gaze_table},
     {"tobii", "Tobii Pro Lab export", read_tobii},
     {"bids", "BIDS eye tracking", read_bids},
+    {"gazepoint", "Gazepoint export", read_gaze_table},
+    {"pupil", "Pupil Labs export", read_gaze_table},
+    {"imotions", "iMotions table", read_gaze_table},
+    {"smi", "SMI events", read_smi},
+    {"coco", "COCO-Search18 scanpaths", read_coco_search},
     {"visions", "ViSioNS scanpaths", read_visions},
     {"table", "table", read_gaze_table},
 }};
@@ -31,31 +39,48 @@ bool has_asc_line(std::string_view text) {
     });
 }
 
-std::string_view recognize(const fs::path& file, const std::string& encoding) {
-    if (fs::is_directory(file) || file.string().ends_with("_physio.tsv.gz")) {
+/// As `edf2asc -s` writes them, with no header above.
+bool has_bare_samples(std::string_view text) {
+    const std::vector<std::string> lines = split(text.substr(0, 1024), '\n');
+    return is_whole_asc_sample(lines[0]) && lines[0].contains("\t ");
+}
+
+std::string_view recognize(const fs::path& file, const ImportOptions& options) {
+    if (fs::is_directory(file) || is_bids_physio(file)) {
         return "bids";
     }
-    TextInput input(file, encoding);
+    TextInput input(file, options.encoding);
     const std::string_view start = input.peek(std::size_t{1} << 16);
     if (start.starts_with("SR_RESEARCH")) {
-        throw InputError("{}: a binary EDF file; convert it with SR Research's edf2asc first",
-                         file.string());
+        return "edf";
     }
-    if (trim(start).starts_with('{') || lower_case(file.extension().string()) == ".json") {
+    if (trim(start).starts_with('{')) {
         return "visions";
     }
-    if (has_asc_line(start)) {
+    if (lower_case(file.extension().string()) == ".json" ||
+        (trim(start).starts_with('[') && trim(trim(start).substr(1)).starts_with('{'))) {
+        return "coco";
+    }
+    if (has_asc_line(start) || has_bare_samples(start)) {
         return "asc";
     }
-    std::string words = lower_case(start);
-    if (start.starts_with("PK\3\4")) {
-        words = lower_case(join(RowReader(file).columns(), ","));
-    }
-    const auto has = [&](std::string_view word) { return words.find(word) != std::string::npos; };
-    if (has("current_fix_") || has("current_sac_") || has("current_msg_")) {
-        return "dataviewer";
-    }
-    return has("recording timestamp") || has("eye movement type") ? "tobii" : "table";
+    const std::string words = lower_case(
+        start.starts_with("PK\3\4") ? join(open_rows(file, options).columns(), ",") : start);
+    constexpr std::array<std::pair<std::string_view, std::string_view>, 12> signs{
+        {{"table header for ", "smi"},
+         {"current_fix_", "dataviewer"},
+         {"current_sac_", "dataviewer"},
+         {"current_msg_", "dataviewer"},
+         {"recording timestamp", "tobii"},
+         {"eye movement type", "tobii"},
+         {"fpogx", "gazepoint"},
+         {"bpogx", "gazepoint"},
+         {"norm_pos_x", "pupil"},
+         {"timestamp [ns]", "pupil"},
+         {"respondent name", "imotions"},
+         {"", "table"}}};
+    return std::ranges::find_if(signs, [&](const auto& sign) { return words.contains(sign.first); })
+        ->second;
 }
 
 }  // namespace
@@ -79,8 +104,8 @@ const ImportFormat& format_of(const fs::path& file, const ImportOptions& options
         throw InputError("{}: {}", file.string(),
                          fs::exists(file) ? "not an ordinary file" : "no such file");
     }
-    const std::string name = options.format.empty() ? std::string(recognize(file, options.encoding))
-                                                    : lower_case(options.format);
+    const std::string name =
+        options.format.empty() ? std::string(recognize(file, options)) : lower_case(options.format);
     std::vector<std::string> names;
     for (const ImportFormat& format : formats) {
         if (format.name == name) {

@@ -8,11 +8,15 @@
 namespace looknext {
 
 void read_asc(const std::filesystem::path& file, ImportContext& context);
-/// Tables of first saccades, fixations or visited items, and Data Viewer's reports.
+/// Through edf2asc.
+void read_edf(const std::filesystem::path& file, ImportContext& context);
+/// Tables of first saccades, visited items, events or samples, whichever program wrote them.
 void read_gaze_table(const std::filesystem::path& file, ImportContext& context);
 void read_tobii(const std::filesystem::path& file, ImportContext& context);
 /// A data set's folder, a folder within it, or one of its `_physio.tsv.gz` files.
 void read_bids(const std::filesystem::path& path, ImportContext& context);
+void read_smi(const std::filesystem::path& file, ImportContext& context);
+void read_coco_search(const std::filesystem::path& file, ImportContext& context);
 void read_visions(const std::filesystem::path& file, ImportContext& context);
 
 /// A user's JSON file, decoded as any other text. Its faults name the file.

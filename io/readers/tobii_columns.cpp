@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "io/readers/gaze_table.hpp"
+#include "io/recording/event_detector.hpp"
+
 namespace looknext {
 namespace {
 
@@ -26,7 +29,34 @@ Field with_unit(const RowReader& table, std::string_view name,
 
 }  // namespace
 
-TobiiColumns::TobiiColumns(const RowReader& table) {
+bool TobiiColumns::find_position(const RowReader& table, const std::string& stem) {
+    const auto find = [&](Frame on, std::initializer_list<std::string_view> units) {
+        x = with_unit(table, stem + " X", units);
+        y = with_unit(table, stem + " Y", units);
+        frame = on;
+        return x && y;
+    };
+    const bool is_placed = media_x && media_y;
+    return find(Frame::screen, {"dacspx", "px", ""}) ||
+           (is_placed && find(Frame::media_px, {"mcspx"})) ||
+           (is_placed && media_width && media_height && find(Frame::media_share, {"mcsnorm"}));
+}
+
+// MCS counts from the corner of the picture, in pixels of its file or in shares of its size.
+PointPx TobiiColumns::position(const RowReader& row) const {
+    if (frame == Frame::screen) {
+        return {x.read(row), y.read(row)};
+    }
+    const auto scale = [&](const Field& shown, const Field& original) {
+        const double ratio =
+            shown.read(row) / (frame == Frame::media_share ? 1 : original.read(row));
+        return std::isfinite(ratio) || frame == Frame::media_share ? ratio : 1;
+    };
+    return {media_x.read(row) + x.read(row) * scale(media_width, original_width),
+            media_y.read(row) + y.read(row) * scale(media_height, original_height)};
+}
+
+TobiiColumns::TobiiColumns(const RowReader& table, const ImportOptions& options) {
     const auto pixels = [&](std::string_view name) {
         return with_unit(table, name, {"dacspx", "px", ""});
     };
@@ -39,12 +69,10 @@ TobiiColumns::TobiiColumns(const RowReader& table) {
     if (!time) {
         time = {table.require("Recording timestamp", "the time of each sample")};
     }
-    type = {table.require("Eye movement type", "telling fixations from saccades")};
+    type = with_unit(table, "Eye movement type");
     index = with_unit(table, "Eye movement type index");
     duration = with_unit(table, "Gaze event duration", {"ms", ""});
     duration = duration ? duration : with_unit(table, "Eye movement event duration", {"ms", ""});
-    x = pixels("Fixation point X");
-    y = pixels("Fixation point Y");
     sensor = with_unit(table, "Sensor");
     event = with_unit(table, "Event");
     event_value = with_unit(table, "Event value");
@@ -58,24 +86,37 @@ TobiiColumns::TobiiColumns(const RowReader& table) {
     media_y = pixels("Presented Media position Y");
     media_width = pixels("Presented Media width");
     media_height = pixels("Presented Media height");
-    if ((!x || !y) && media_x && media_y && media_width && media_height) {
-        x = with_unit(table, "Fixation point X", {"mcsnorm"});
-        y = with_unit(table, "Fixation point Y", {"mcsnorm"});
-        frame = Frame::media_fraction;
-    }
-    if (!x || !y) {
+    original_width = pixels("Original Media width");
+    original_height = pixels("Original Media height");
+    gives_samples = options.detect_events || !type || !find_position(table, "Fixation point");
+    const std::string eye = options.eye == Eye::right ? "Gaze point right" : "Gaze point left";
+    if (gives_samples && !(!options.eye && find_position(table, "Gaze point")) &&
+        !find_position(table, eye)) {
         throw InputError(
-            "{}: the export needs Fixation point X and Y in pixels of the screen (DACS px), or "
-            "as MCS norm with the Presented Media position, width and height",
-            table.file_name());
+            "{}: the export needs {} X and Y in pixels of the screen (DACS px), or "
+            "as MCS with the Presented Media position, width and height",
+            table.file_name(),
+            options.eye             ? eye
+            : options.detect_events ? "Gaze point"
+                                    : "Eye movement type and Fixation point, or else Gaze point,");
     }
 }
 
 // The rows of an event cannot span more than its duration, which is always in ms.
 double tobii_ms_per_time_unit(const std::filesystem::path& file, const ImportOptions& options) {
     constexpr int enough_events = 20;
-    RowReader row(file, options.encoding);
-    const TobiiColumns columns(row);
+    RowReader row = open_rows(file, options);
+    const TobiiColumns columns(row, options);
+    if (columns.gives_samples) {
+        constexpr std::size_t enough_samples = 200;
+        std::vector<double> times;
+        while (times.size() < enough_samples && row.next()) {
+            if (columns.is_gaze(row)) {
+                times.push_back(columns.time.read(row));
+            }
+        }
+        return ms_per_unit_of_period(sampling_period(times)) < 1 ? 0.001 : 1;
+    }
     std::string event;
     double first_time = missing;
     int in_ms = 0;

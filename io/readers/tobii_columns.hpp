@@ -9,25 +9,31 @@ namespace looknext {
 struct TobiiColumns {
     Field time, type, index, duration, x, y, sensor, event, event_value;
     Field participant, recording, stimulus, media;
-    Field screen_width, screen_height, media_x, media_y, media_width, media_height;
-    enum class Frame { screen, media_fraction } frame = Frame::screen;
+    Field screen_width, screen_height, media_x, media_y, media_width, media_height, original_width,
+        original_height;
+    enum class Frame { screen, media_px, media_share } frame = Frame::screen;
     bool states_time_unit = false;
+    /// The positions are those of samples, and not of the export's own fixations.
+    bool gives_samples = false;
 
-    explicit TobiiColumns(const RowReader& table);
+    TobiiColumns(const RowReader& table, const ImportOptions& options);
 
     bool is_gaze(const RowReader& row) const {
-        return (!sensor || same_name(row.raw(*sensor.column), "Eye Tracker")) &&
-               !row.raw(*type.column).empty();
+        if (sensor && !same_name(row.raw(*sensor.column), "Eye Tracker")) {
+            return false;
+        }
+        if (!gives_samples) {
+            return !row.raw(*type.column).empty();
+        }
+        return sensor || !event || row.raw(*event.column).empty() || !row.raw(*x.column).empty();
     }
     std::string event_name(const RowReader& row) const {
         return lower_case(row.raw(*type.column)) + ' ' + (index ? row.raw(*index.column) : "");
     }
-    PointPx position(const RowReader& row) const {
-        return frame == Frame::screen
-                   ? PointPx{x.read(row), y.read(row)}
-                   : PointPx{media_x.read(row) + x.read(row) * media_width.read(row),
-                             media_y.read(row) + y.read(row) * media_height.read(row)};
-    }
+    PointPx position(const RowReader& row) const;
+
+private:
+    bool find_position(const RowReader& table, const std::string& stem);
 };
 
 /// For timestamps that state no unit: 1 if they are ms, and 0.001 if they are microseconds.

@@ -32,19 +32,21 @@ void read_first_saccades(GazeTable& table) {
     const RowReader& row = table.rows;
     while (table.rows.next()) {
         RecordedTrial trial = table.begin_trial();
+        trial.clock.keep_from_ms = -infinity;
         const Saccade saccade{start ? start.read(row) : PointDeg{},
                               landing.read(row),
-                              latency.read(row) - table.zero_ms(),
+                              latency.read(row),
                               duration.read(row),
                               peak_velocity.read(row),
                               parse_truth(blink.text(row)).value_or(false)};
         if (is_lost(saccade.end) && std::isnan(saccade.onset_ms)) {
             table.context.read.add("rows without a saccade");
-            trial.fixations = {{saccade.start, 0}};
+            trial.fixations = {{saccade.start}};
+            trial.start_is_implied = true;
         } else {
             table.context.read.add("saccades");
             trial.saccades = {saccade};
-            trial.fixations = fixations_around(trial.saccades);
+            trial.lacks_fixations = true;
             if (item && !landing) {
                 trial.landing_item = parse_ordinal(item.text(row)).value_or(0);
             }
@@ -63,8 +65,9 @@ void read_visited_items(GazeTable& table) {
     const RowReader& row = table.rows;
     while (table.rows.next()) {
         RecordedTrial trial = table.begin_trial();
-        trial.lacks_saccades = true;
-        trial.fixations = {{start ? start.read(row) : PointDeg{}, 0}};
+        trial.clock.keep_from_ms = -infinity;
+        trial.lacks_saccades = trial.start_is_implied = true;
+        trial.fixations = {{start ? start.read(row) : PointDeg{}}};
         const std::vector<double> visited = row.numbers(*items.column);
         std::vector<double> enter_ms = times_ms(row, enter);
         const std::vector<double> leave_ms = times_ms(row, leave);
@@ -82,9 +85,8 @@ void read_visited_items(GazeTable& table) {
             }
             const bool ends = left != leave_ms.end() && !(*left > enter_ms[visit + 1]);
             trial.visited_items.push_back(static_cast<int>(item));
-            trial.fixations.push_back({{},
-                                       enter_ms[visit] - table.zero_ms(),
-                                       ends ? *left++ - enter_ms[visit] : missing});
+            trial.fixations.push_back(
+                {{}, enter_ms[visit], ends ? *left++ - enter_ms[visit] : missing});
         }
         table.context.read.add("visits", visited.size());
         table.context.dropped.add("times of leaving that fit no visit", leave_ms.end() - left);

@@ -2,6 +2,7 @@
 
 #include "core/json.hpp"
 #include "core/text.hpp"
+#include "io/readers/json_scanpath.hpp"
 #include "io/readers/readers.hpp"
 #include "io/readers/shown_screen.hpp"
 
@@ -62,8 +63,8 @@ struct Placement {
     // A model's positions are whole cells of a grid, and stand for the cells' centres.
     PointDeg gaze(double x, double y) const {
         const double half = cell.x > 1 ? 0.5 : 0;
-        return gaze_in_degrees(screen,
-                               {corner.x + (x + half) * cell.x, corner.y + (y + half) * cell.y});
+        return GazeFrame(screen, {})
+            .gaze(corner.x + (x + half) * cell.x, corner.y + (y + half) * cell.y);
     }
 };
 
@@ -134,31 +135,19 @@ std::shared_ptr<const Scene> scene_of(const std::string& image, const JsonObject
 
 void read_gaze(const JsonObject& scanpath, const Placement& placement, RecordedTrial& trial,
                ImportContext& context) {
-    const std::vector<double> xs = scanpath.list("X");
-    const std::vector<double> ys = scanpath.list("Y", xs.size());
-    std::vector<double> durations_ms =
-        scanpath.has("T") ? scanpath.list("T") : std::vector<double>{};
-    if (durations_ms.size() != xs.size()) {
-        context.dropped.add("lists of durations that are not as long as their scanpath",
-                            durations_ms.empty() ? 0 : 1);
-        durations_ms.assign(xs.size(), missing);
-    }
-    for (std::size_t i = 0; i < xs.size(); ++i) {
-        trial.fixations.push_back({placement.gaze(xs[i], ys[i]), missing, durations_ms[i]});
-    }
-    context.read.add("fixations", xs.size());
+    read_scanpath(
+        scanpath, [&](double x, double y) { return placement.gaze(x, y); }, trial, context);
     // A target is found when the receptive field around the gaze touches its box.
     if (scanpath.has("receptive_width")) {
         const double radius_px = scanpath.number("receptive_width") * placement.cell.x / 2;
         context.stated_hit_radius_deg =
             std::clamp(radius_px / placement.screen.pixels_per_degree(), 0.0, 90.0);
     }
-    trial.lacks_saccades = true;
     if (scanpath.has("max_fixations")) {
         const double limit = scanpath.number("max_fixations");
         trial.variables.append("max_saccades", format_number(limit - 1));
         context.read.add("scanpaths longer than their max_fixations",
-                         static_cast<double>(xs.size()) > limit ? 1 : 0);
+                         static_cast<double>(trial.fixations.size()) > limit ? 1 : 0);
     }
     if (scanpath.has("target_found")) {
         trial.correct = parse_truth(scanpath.text("target_found"));
@@ -171,7 +160,14 @@ void read_gaze(const JsonObject& scanpath, const Placement& placement, RecordedT
 void read_visions(const fs::path& file, ImportContext& context) {
     const Json scanpaths = read_json(file);
     if (!scanpaths.is_object()) {
-        throw InputError("{}: an object in braces is needed", file.string());
+        throw InputError(
+            "{}: only the JSON of ViSioNS and of COCO-Search18 is read, and this is neither",
+            file.string());
+    }
+    if (context.options.axes.is_given()) {
+        throw InputError(
+            "{}: ViSioNS has axes of its own, so --units, --origin and --y-axis do not apply",
+            file.string());
     }
     const DataSet data = find_data_set(file, context);
     for (const auto& [image, json] : scanpaths.items()) {

@@ -114,7 +114,8 @@ void check_by_scores(const fs::path& folder, const RunInfo& info) {
     for (Trial trial; trials.next();) {
         trial.subject = trials.text(columns[0]);
         trial.number = static_cast<int>(trials.number(columns[1]));
-        const std::size_t fixation_rows = rows_of(trial, fixations, 0);
+        const std::size_t fixation_rows =
+            rows_of(trial, fixations, !simulated_here && fixations.is_at(trial, 1) ? 1 : 0);
         const std::size_t saccade_rows = rows_of(trial, saccades, 1);
         lists_saccades = lists_saccades || saccade_rows > 0;
         const std::string_view id = trials.text(columns[2]);

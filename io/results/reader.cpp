@@ -198,6 +198,9 @@ public:
             saccades_.expect_end();
             return trial;
         }
+        if (fixations_.is_at(*trial, 1) && saccades_.is_at(*trial, 1) && std::isnan(saccades_[0])) {
+            trial->fixations.push_back({{missing, missing}});
+        }
         for (auto& row = fixations_; row.is_at(*trial, trial->fixations.size()); row.advance()) {
             trial->fixations.push_back({{row[0], row[1]}, row[2], row[3]});
         }

@@ -54,11 +54,22 @@ TrialTables empty_tables(const RunInfo& info) {
                "label", "sides", "text"})};
 }
 
+/// A start of which nothing was recorded has no row. The first saccade's empty start shows that.
+bool lacks_start(const Trial& trial) {
+    if (trial.fixations.size() < 2 || trial.saccades.empty()) {
+        return false;
+    }
+    const Fixation& first = trial.fixations[0];
+    return std::ranges::all_of(std::array{first.position.x, first.position.y, first.onset_ms,
+                                          first.duration_ms, trial.saccades[0].start.x},
+                               [](double value) { return std::isnan(value); });
+}
+
 template <class Line>
 void add_fixations(const Trial& trial, const RunInfo& info, Line line) {
     const Screen& screen = trial.scene ? trial.scene->screen : info.screen;
-    long index = 0;
-    for (const Fixation& fixation : trial.fixations) {
+    long index = lacks_start(trial) ? 1 : 0;
+    for (const Fixation& fixation : trial.fixations | std::views::drop(index)) {
         const PointPx pixel = trial.scene || info.screen_known ? screen.to_px(fixation.position)
                                                                : PointPx{missing, missing};
         const Item* item = trial.scene ? item_fixated(*trial.scene, fixation, info.rules) : nullptr;

@@ -39,14 +39,26 @@ CsvSplitter::~CsvSplitter() {
     csv_free(parser_.get());
 }
 
+void CsvSplitter::add_cell(std::string_view cell) {
+    const auto is_visible_ascii = [](char letter) { return letter > ' ' && letter <= '~'; };
+    if (dialect_.trims && !cell.empty() &&
+        !(is_visible_ascii(cell[0]) && is_visible_ascii(cell.back()))) {
+        cell = trim_cell(cell);
+    }
+    // Blanks that align columns count as one.
+    if (cell.empty() && dialect_.separator == ' ') {
+        return;
+    }
+    if (count_ == cells_.size()) {
+        cells_.emplace_back();
+    }
+    cells_[count_++].resize_and_overwrite(
+        cell.size(), [&](char* to, std::size_t /*room*/) { return cell.copy(to, cell.size()); });
+}
+
 void CsvSplitter::parse(std::string_view text) {
     const auto on_cell = [](void* bytes, std::size_t size, void* splitter) {
-        auto& self = *static_cast<CsvSplitter*>(splitter);
-        if (self.count_ == self.cells_.size()) {
-            self.cells_.emplace_back();
-        }
-        const std::string_view cell{static_cast<const char*>(bytes), size};
-        self.cells_[self.count_++] = self.dialect_.trims ? trim_cell(cell) : cell;
+        static_cast<CsvSplitter*>(splitter)->add_cell({static_cast<const char*>(bytes), size});
     };
     const auto on_row = [](int, void* splitter) {
         static_cast<CsvSplitter*>(splitter)->complete_ = true;
@@ -57,6 +69,19 @@ void CsvSplitter::parse(std::string_view text) {
 }
 
 bool CsvSplitter::add_line(std::string_view line) {
+    // Raw samples come by the million and without quotes, and this takes a third of the time.
+    if (!is_within_row_ && dialect_.trims && !line.empty() && !line.contains('"')) {
+        std::size_t first = 0;
+        for (std::size_t at = 0; at < line.size(); ++at) {
+            if (line[at] == dialect_.separator) {
+                add_cell({line.data() + first, at - first});
+                first = at + 1;
+            }
+        }
+        add_cell(line.substr(first));
+        cells_.resize(std::exchange(count_, 0));
+        return true;
+    }
     if (dialect_.quotes == CsvDialect::Quotes::backslash) {
         for (std::size_t at = line.find("\\\""); at != std::string_view::npos;
              at = line.find("\\\"")) {
@@ -74,6 +99,7 @@ bool CsvSplitter::add(std::string_view piece) {
     if (complete_) {
         cells_.resize(std::exchange(count_, 0));
     }
+    is_within_row_ = !complete_;
     return std::exchange(complete_, false);
 }
 

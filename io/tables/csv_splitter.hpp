@@ -37,12 +37,14 @@ public:
 
 private:
     void parse(std::string_view text);
+    void add_cell(std::string_view cell);
 
     CsvDialect dialect_;
     std::unique_ptr<csv_parser> parser_;
     std::vector<std::string> cells_;
     std::size_t count_ = 0;
     bool complete_ = false;
+    bool is_within_row_ = false;
 };
 
 }  // namespace looknext

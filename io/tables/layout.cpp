@@ -4,6 +4,8 @@
 #include <limits>
 
 #include "core/lists.hpp"
+#include "core/text.hpp"
+#include "io/tables/margins.hpp"
 
 namespace looknext {
 namespace {
@@ -17,6 +19,7 @@ struct SampleRow {
     std::vector<std::string> cells;
     std::size_t filled = 0;
     bool after_gap = false;
+    std::string_view last_line;
 
     std::size_t numbers() const {
         return std::ranges::count_if(cells, [](const std::string& cell) {
@@ -37,7 +40,7 @@ Sample sample_rows(std::string_view text, CsvDialect dialect, std::size_t most) 
             const std::size_t filled =
                 splitter.cells().size() - std::ranges::count(splitter.cells(), std::string());
             if (filled > 0) {
-                rows.push_back({splitter.cells(), filled, after_gap});
+                rows.push_back({splitter.cells(), filled, after_gap, line});
             }
             after_gap = filled == 0;
         }
@@ -69,12 +72,12 @@ std::size_t header_index(const Sample& rows) {
 }
 
 /// Rows as wide as the header speak for a dialect, and rows that it does not split speak against.
-double fit_of(const Sample& rows, bool has_header) {
+double fit_of(const Sample& rows, bool has_header, bool has_titles) {
     constexpr double unfit = -std::numeric_limits<double>::infinity();
     if (rows.empty()) {
         return unfit;
     }
-    const std::size_t first = has_header ? header_index(rows) : 0;
+    const std::size_t first = has_titles ? header_index(rows) : 0;
     const SampleRow& header = rows[first];
     const auto below = rows.begin() + static_cast<std::ptrdiff_t>(first);
     const auto unsplit =
@@ -90,16 +93,33 @@ double fit_of(const Sample& rows, bool has_header) {
     return fit;
 }
 
-CsvDialect find_dialect(std::string_view start, bool has_header) {
+/// Blanks part the cells of R's write.table, and also the words of a table with one column.
+bool is_parted_by_blanks(const Sample& rows) {
+    const auto fits = [&](const SampleRow& row) {
+        return row.numbers() > 0 && row.cells.size() == rows[1].cells.size();
+    };
+    return rows.size() > 1 &&
+           (rows[0].cells.size() > 2 ||
+            (rows[0].cells.size() == 2 && rows[0].last_line.starts_with('"'))) &&
+           rows[1].cells.size() - rows[0].cells.size() <= 1 &&
+           std::ranges::all_of(rows | std::views::drop(1), fits);
+}
+
+CsvDialect find_dialect(std::string_view start, bool has_header, const StatedLayout& stated) {
     using enum CsvDialect::Quotes;
-    CsvDialect best{no_separator};
+    CsvDialect best{stated.separator.value_or(no_separator)};
     double best_fit = -std::numeric_limits<double>::infinity();
     for (const CsvDialect dialect : {CsvDialect{'\t'}, {';'}, {','}, {',', backslash}}) {
-        const double fit = fit_of(sample_rows(start, dialect, rows_for_dialect), has_header);
-        if (fit > best_fit) {
+        const double fit = fit_of(sample_rows(start, dialect, rows_for_dialect), has_header,
+                                  has_header && !stated.header_line);
+        if (fit > best_fit && dialect.separator == stated.separator.value_or(dialect.separator)) {
             best_fit = fit;
             best = dialect;
         }
+    }
+    if (best.separator == no_separator &&
+        is_parted_by_blanks(sample_rows(start, {' '}, rows_for_dialect))) {
+        best.separator = ' ';
     }
     // Eye trackers write tab-separated text without quoting, so a lone quote may open a cell.
     const auto swallows_cells = [](const SampleRow& row) {
@@ -114,20 +134,76 @@ CsvDialect find_dialect(std::string_view start, bool has_header) {
     return best;
 }
 
+/// Rows with one cell more than the header have names, or else a separator too many.
+void find_row_names(const SampleRow& header, const Sample& rows, TableLayout& layout) {
+    std::set<std::string> names;
+    bool counts_rows = true;
+    bool fills_last = false;
+    // R quotes names and texts, and no numbers.
+    bool quotes_as_r = true;
+    for (const SampleRow& row : rows) {
+        if (row.cells.size() != header.cells.size() + 1 || row.cells[0].empty() ||
+            !names.insert(row.cells[0]).second) {
+            return;
+        }
+        counts_rows = counts_rows && row.cells[0] == std::to_string(names.size());
+        fills_last = fills_last || !row.cells.back().empty();
+        quotes_as_r =
+            quotes_as_r && row.last_line.starts_with('"') &&
+            (fills_last || (parse_number(row.cells[0]) &&
+                            std::ranges::count(row.last_line, '"') < 2 * std::ssize(header.cells)));
+    }
+    const Names counters{"trial", "fixation", "saccade", "item", "index", "id",
+                         "row",   "n",        "no",      "nr",   "number"};
+    const bool may_be_decimal_comma =
+        layout.dialect.separator == ',' && !(counts_rows && rows.size() > 2);
+    layout.has_row_names = !rows.empty() && (quotes_as_r || (fills_last && !may_be_decimal_comma));
+    layout.may_have_row_names = !layout.has_row_names && counts_rows && rows.size() > 2 &&
+                                !holds(counters, lower_case(header.cells[0]));
+}
+
+std::vector<bool> numeric_columns(std::span<const SampleRow> rows, std::size_t width,
+                                  const NumberStyle& style) {
+    std::vector<bool> numeric(width, true);
+    for (const SampleRow& row : rows) {
+        if (is_totals_label(first_filled(row.cells)) && &row != rows.data()) {
+            continue;
+        }
+        for (std::size_t i = 0; i < std::min(row.cells.size(), width); ++i) {
+            const std::string& cell = row.cells[i];
+            numeric[i] =
+                numeric[i] && (is_missing_value(cell) || cell == "None" || style.plain(cell));
+        }
+    }
+    return numeric;
+}
+
+/// A row without numbers that names units above columns of numbers.
+std::vector<std::string> units_in(const SampleRow& row, const std::vector<bool>& numeric) {
+    std::vector<std::string> units;
+    std::size_t evidence = 0;
+    for (std::size_t i = 0; i < std::min(row.cells.size(), numeric.size()); ++i) {
+        units.push_back(unit_named(row.cells[i]));
+        // A lone s may be a key that was pressed.
+        evidence += !numeric[i] || units[i].empty() ? 0 : row.cells[i].size() == 1 ? 1 : 2;
+    }
+    return row.numbers() == 0 && evidence >= 2 ? units : std::vector<std::string>{};
+}
+
 }  // namespace
 
-TableLayout find_layout(std::string_view start, bool has_header) {
+TableLayout find_layout(std::string_view start, bool has_header, const StatedLayout& stated) {
     // A log adds columns such as trials.thisN.
     const std::string_view first_line = start.substr(0, start.find('\n'));
     if (first_line.starts_with("source_subject,source_trial,") && !holds(first_line, '.')) {
         return {.dialect = {.trims = false}, .is_export = true, .is_guarded = true};
     }
-    TableLayout layout{.dialect = find_dialect(start, has_header)};
+    TableLayout layout{.dialect = find_dialect(start, has_header, stated)};
     Sample rows = sample_rows(start, layout.dialect, rows_for_numbers);
     if (rows.empty()) {
         return layout;
     }
-    if (has_header) {
+    if (has_header && !stated.header_line) {
         layout.title_rows = header_index(sample_rows(start, layout.dialect, rows_for_dialect));
     }
     const SampleRow header = rows[layout.title_rows];
@@ -142,13 +218,16 @@ TableLayout find_layout(std::string_view start, bool has_header) {
             layout.numbers.learn(cell);
         }
     }
-    layout.numeric.assign(header.cells.size(), true);
-    for (const SampleRow& row : rows) {
-        for (std::size_t i = 0; i < std::min(row.cells.size(), header.cells.size()); ++i) {
-            const std::string& cell = row.cells[i];
-            layout.numeric[i] = layout.numeric[i] && (is_missing_value(cell) || cell == "None" ||
-                                                      layout.numbers.plain(cell));
-        }
+    if (has_header) {
+        find_row_names(header, rows, layout);
+    }
+    const std::size_t width = header.cells.size() + (layout.has_row_names ? 1 : 0);
+    if (has_header && rows.size() > 1 && rows[0].numbers() == 0 && rows[1].numbers() > 0) {
+        layout.numeric = numeric_columns(std::span(rows).subspan(1), width, layout.numbers);
+        layout.units = units_in(rows[0], layout.numeric);
+    }
+    if (layout.units.empty()) {
+        layout.numeric = numeric_columns(rows, width, layout.numbers);
     }
     return layout;
 }

@@ -14,6 +14,7 @@ public:
     void learn(std::string_view cell);
     /// Whether the cell, such as 1,234, could as well hold a fraction as thousands.
     bool is_ambiguous(std::string_view cell) const;
+    bool has_decimal_commas() const { return has_commas_; }
     /// The cell with a decimal point and no thousands marks, if it is a number.
     std::optional<std::string> plain(std::string_view cell) const;
 

@@ -7,6 +7,7 @@
 #include "core/process.hpp"
 #include "core/text.hpp"
 #include "data/csv_line.hpp"
+#include "io/tables/margins.hpp"
 
 namespace looknext {
 namespace fs = std::filesystem;
@@ -20,8 +21,13 @@ TextInput first_sheet(const fs::path& file) {
                          RowReader::max_workbook_bytes >> 20);
     }
     // A cell's number format would round its value.
-    ProcessResult sheet = run_process(
-        {"xlsx2csv", fs::absolute(file).string(), "--ignore-formats", "float", "percentage"});
+    const Names command{"xlsx2csv", fs::absolute(file), "--ignore-formats",
+                        "float",    "percentage",       "time"};
+    ProcessResult sheet = run_process(command);
+    // It takes a format with a unit, such as 0 "ms", for a date's, and prints its quotes.
+    if (sheet.output.contains("\"\"") || sheet.output.contains('\\')) {
+        sheet = run_process(concat(command, {"date"}));
+    }
     if (sheet.status != 0) {
         throw InputError("{}: not a readable XLSX workbook; save it as XLSX or CSV (xlsx2csv: {})",
                          file.string(), split(trim(sheet.errors + sheet.output), '\n').back());
@@ -45,7 +51,13 @@ TextInput open_table(const fs::path& file, const std::string& encoding, bool& is
     return input;
 }
 
-std::string_view first_lines(TextInput& input) {
+std::string_view first_lines(TextInput& input, std::size_t from_line) {
+    while (input.line() + 1 < from_line) {
+        if (!input.next_line()) {
+            throw InputError("{}: --header-row {}: the file has {}", input.name(), from_line,
+                             count_of(input.line(), "line"));
+        }
+    }
     std::string_view start = input.peek(sample_bytes);
     if (start.size() == sample_bytes && std::ranges::count(start, '\n') < 3) {
         start = input.peek(2 * RowReader::max_row_bytes);
@@ -67,9 +79,11 @@ bool same_name(std::string_view a, std::string_view b) {
 }
 
 RowReader::RowReader(const fs::path& file, const std::string& encoding,
-                     std::vector<std::string> names)
-    : input_(open_table(file, encoding, is_workbook_)),
-      layout_(find_layout(first_lines(input_), names.empty())),
+                     std::vector<std::string> names, const StatedLayout& stated)
+    : reopen_([=] { return std::make_unique<RowReader>(file, encoding, names, stated); }),
+      input_(open_table(file, encoding, is_workbook_)),
+      layout_(
+          find_layout(first_lines(input_, stated.header_line.value_or(1)), names.empty(), stated)),
       splitter_(layout_.dialect),
       header_(std::move(names)) {
     if (header_.empty()) {
@@ -80,6 +94,7 @@ RowReader::RowReader(const fs::path& file, const std::string& encoding,
                          max_columns);
     }
     layout_.numeric.resize(header_.size());
+    layout_.units.resize(header_.size());
     for (std::size_t place = 0; place < header_.size(); ++place) {
         // pandas, and so PsychoPy, writes "Unnamed: 3" for a column that had no name.
         if (header_[place].empty() || header_[place].starts_with("Unnamed: ")) {
@@ -87,6 +102,9 @@ RowReader::RowReader(const fs::path& file, const std::string& encoding,
         } else {
             columns_.push_back(header_[place]);
             places_.push_back(place);
+            const std::string& unit = layout_.units[place];
+            units_.push_back(unit.empty() ? unit_named(name_and_unit(header_[place]).second)
+                                          : unit);
         }
     }
 }
@@ -105,6 +123,19 @@ void RowReader::read_header() {
         })) {
         throw InputError("{}:{}: the table begins with numbers; it needs a row of column names",
                          file_name(), line_);
+    }
+    if (layout_.may_have_row_names) {
+        throw InputError(
+            "{}:{}: the rows have one cell more than this header. If they begin with R's row "
+            "names, "
+            "save the table with row.names = FALSE; else remove the separator at their ends",
+            file_name(), line_);
+    }
+    if (layout_.has_row_names) {
+        header_.insert(header_.begin(), "");
+    }
+    if (!layout_.units.empty() && next_filled_row()) {
+        notes_.push_back(fmt::format("{}:{}: passed over a row of units", file_name(), line_));
     }
 }
 
@@ -132,10 +163,68 @@ bool RowReader::next_filled_row() {
     return false;
 }
 
+bool RowReader::sums_up_rows_above() const {
+    const auto value_in = [&](const std::vector<std::string>& row, std::size_t place) {
+        return place < row.size() ? parse_number(layout_.numbers.plain(row[place]).value_or(""))
+                                  : std::nullopt;
+    };
+    std::vector<ColumnTotals> totals(header_.size());
+    const std::unique_ptr<RowReader> above = reopen_();
+    while (above->next_filled_row() && above->line_ < line_) {
+        for (std::size_t place = 0; place < totals.size(); ++place) {
+            if (const auto value = value_in(above->cells(), place)) {
+                totals[place].add(*value);
+            }
+        }
+    }
+    std::size_t numbers = 0;
+    std::size_t matches = 0;
+    for (std::size_t place = 0; place < totals.size(); ++place) {
+        if (const auto value = value_in(cells(), place)) {
+            ++numbers;
+            matches += totals[place].has(*value) ? 1 : 0;
+        }
+    }
+    return matches > 0 && 2 * matches >= numbers;
+}
+
+// A word such as "total" may as well be a level, so the rest of the row must bear it out.
+bool RowReader::is_row_of_totals() {
+    constexpr std::size_t longest_blank_ending = 256;
+    const std::string& label = first_filled(cells());
+    if (label == plain_label_ && !cells()[0].empty()) {
+        return false;
+    }
+    if (!is_totals_label(label)) {
+        plain_label_ = label;
+        if (!cells()[0].empty()) {
+            return false;
+        }
+        const std::string_view rest = input_.peek(longest_blank_ending);
+        return rest.size() < longest_blank_ending &&
+               rest.find_first_not_of(",;\t\n \"") == std::string_view::npos &&
+               sums_up_rows_above();
+    }
+    if (!has_totals_) {
+        const auto place = static_cast<std::size_t>(&label - cells().data());
+        has_totals_ = header_.size() > 1 &&
+                      ((place < header_.size() && layout_.numeric[place]) || sums_up_rows_above());
+    }
+    return *has_totals_;
+}
+
 bool RowReader::passes_over_row() {
     constexpr std::size_t longest_ending = 4096;
-    if (cells() == header_ && header_.size() > 1) {
+    const std::span<const std::string> names =
+        std::span(header_).subspan(layout_.has_row_names ? 1 : 0);
+    if (std::ranges::equal(cells(), names) && header_.size() > 1) {
         ++repeated_headers_;
+        return true;
+    }
+    if (!layout_.is_export && is_row_of_totals()) {
+        if (totals_++ == 0) {
+            notes_.push_back(fmt::format("{}:{}: passed over a row of totals", file_name(), line_));
+        }
         return true;
     }
     // Lines of text without a separator at the end of a wide table are a footnote.
@@ -163,9 +252,11 @@ bool RowReader::next() {
     if (cells().size() > width &&
         std::any_of(cells().begin() + std::ssize(header_), cells().end(), is_filled)) {
         throw InputError(
-            "{}:{}: {} cells, but the table has {} columns; a cell that holds the separator, such "
-            "as a decimal comma, needs quotes",
-            file_name(), line_, cells().size(), width);
+            "{}:{}: {} cells, but the table has {} columns; a cell that holds the separator{} "
+            "needs quotes "
+            "(`import` also takes --separator and --header-row)",
+            file_name(), line_, cells().size(), width,
+            layout_.dialect.separator == ',' ? ", such as a decimal comma," : "");
     }
     const auto swallows_row = [&](const std::string& cell) {
         return cell.find('\n') != std::string::npos && width > 2 &&
@@ -179,7 +270,7 @@ bool RowReader::next() {
     short_rows_ += !places_.empty() && cells().size() <= places_.back() ? 1 : 0;
     cells_->resize(width);
     std::erase_if(empty_unnamed_places_, [&](std::size_t place) {
-        if (is_filled(cells()[place])) {
+        if (is_filled(cells()[place]) && !(layout_.has_row_names && place == 0)) {
             notes_.push_back(fmt::format("{}: passed over column {}, which has no name",
                                          file_name(), place + 1));
         }
@@ -192,7 +283,12 @@ std::optional<std::size_t> RowReader::find(std::string_view name) const {
     const bool exact = holds(columns_, name);
     std::optional<std::size_t> found;
     for (std::size_t column = 0; column < columns_.size(); ++column) {
-        if (exact ? columns_[column] == name : same_name(columns_[column], name)) {
+        const auto with_unit = [&] {
+            return fmt::format("{}_{}", name_and_unit(columns_[column]).first, units_[column]);
+        };
+        if (exact ? columns_[column] == name
+                  : same_name(columns_[column], name) ||
+                        (!units_[column].empty() && same_name(with_unit(), name))) {
             if (found) {
                 throw InputError("{}: two columns are named '{}'; rename one", file_name(), name);
             }
@@ -241,6 +337,9 @@ std::string RowReader::text(std::size_t column) const {
 }
 
 double RowReader::number_in(std::size_t column, std::string_view cell) const {
+    if (const auto value = parse_number(cell); value && !layout_.numbers.has_decimal_commas()) {
+        return *value;
+    }
     refuse_ambiguous(column, cell);
     if (const auto value = parse_number(cell)) {
         return *value;
@@ -281,6 +380,10 @@ std::vector<std::string> RowReader::notes() const {
     if (short_rows_ > 0) {
         notes.push_back(fmt::format("{}: {} rows end early; their last cells count as empty",
                                     file_name(), short_rows_));
+    }
+    if (totals_ > 1) {
+        notes.push_back(
+            fmt::format("{}: passed over {} rows of totals in all", file_name(), totals_));
     }
     if (repeated_headers_ > 0) {
         notes.push_back(fmt::format("{}: passed over {} repeats of the header", file_name(),

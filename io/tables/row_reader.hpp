@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,8 +13,8 @@
 
 namespace looknext {
 
-/// Streams the rows of a CSV, TSV or XLSX table as people and programs save them: any of the three
-/// separators, decimal commas, titles above the header, empty rows and trailing separators.
+/// Streams the rows of a CSV, TSV or XLSX table as people and programs save them: any usual
+/// separator, decimal commas, titles, row names, rows of units or totals, and empty rows.
 class RowReader {
 public:
     static constexpr std::size_t max_columns = 20000;
@@ -21,15 +23,18 @@ public:
 
     /// With `names`, the file has no header and these are its columns.
     explicit RowReader(const std::filesystem::path& file, const std::string& encoding = "UTF-8",
-                       std::vector<std::string> names = {});
+                       std::vector<std::string> names = {}, const StatedLayout& stated = {});
 
     /// The columns that have a name.
     const std::vector<std::string>& columns() const { return columns_; }
-    /// The column of this name, or else the one with the same_name(). Two such columns are an
-    /// InputError.
+    /// The column of this name, or else the one with the same_name(), where "Time (ms)" is
+    /// time_ms. Two such columns are an InputError.
     std::optional<std::size_t> find(std::string_view name) const;
     /// The same, but its absence is an InputError that says what it is `needed_for`.
     std::size_t require(std::string_view name, std::string_view needed_for) const;
+
+    /// What the header or a row of units gives for the column, as by unit_named().
+    const std::string& unit(std::size_t column) const { return units_[column]; }
 
     /// Moves to the next row that is not empty.
     bool next();
@@ -56,9 +61,13 @@ private:
     bool next_filled_row();
     void read_header();
     bool passes_over_row();
+    bool is_row_of_totals();
+    bool sums_up_rows_above() const;
     void refuse_ambiguous(std::size_t column, std::string_view cell) const;
     double number_in(std::size_t column, std::string_view cell) const;
 
+    /// The same table from its start.
+    std::function<std::unique_ptr<RowReader>()> reopen_;
     bool is_workbook_ = false;
     TextInput input_;
     TableLayout layout_;
@@ -70,6 +79,11 @@ private:
     std::vector<std::size_t> places_;  ///< of each column within the header
     std::vector<std::size_t> empty_unnamed_places_;
     std::vector<std::string> notes_;
+    std::vector<std::string> units_;
+    /// Whether rows with such a label are totals. The first of them tells.
+    std::optional<bool> has_totals_;
+    std::string plain_label_;
+    std::size_t totals_ = 0;
     std::size_t short_rows_ = 0;
     std::size_t repeated_headers_ = 0;
 };

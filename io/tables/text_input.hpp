@@ -31,6 +31,8 @@ public:
     /// The number of the line that was given last, from 1.
     std::size_t line() const { return line_; }
     const std::string& name() const { return name_; }
+    /// What messages call it.
+    void rename(std::string name) { name_ = std::move(name); }
 
 private:
     struct Decoder;

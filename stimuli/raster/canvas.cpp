@@ -36,8 +36,8 @@ Image draw_backdrop(const Screen& screen, Coordinates coordinates, const Backdro
     const auto picture = load_picture(backdrop.picture);
     const bool unwarped = coordinates == Coordinates::screen_pixels || !screen.physical();
     const double width = std::max(1.0, std::round(backdrop.width_px));
-    const double height =
-        std::max(1.0, std::round(backdrop.width_px * picture->height_px / picture->width_px));
+    const double height = std::max(1.0, std::round(backdrop.stretch * backdrop.width_px *
+                                                   picture->height_px / picture->width_px));
     // A monitor shows a picture on whole pixels.
     const PointPx corner{std::floor((screen.width_px() - width) / 2),
                          std::floor((screen.height_px() - height) / 2)};
@@ -59,13 +59,14 @@ Image draw_backdrop(const Screen& screen, Coordinates coordinates, const Backdro
 }
 
 Image backdrop_image(const Screen& screen, Coordinates coordinates, const Backdrop& backdrop) {
-    using Key = std::tuple<FileVersion, double, int, int, double, Pixel, bool>;
+    using Key = std::tuple<FileVersion, double, double, int, int, double, Pixel, bool>;
     static const Memo<Key, std::shared_ptr<const Image>> cache(
         backdrop_cache_bytes, [](const auto& image) {
             return image->tile_table().size_bytes() + image->detailed_tiles().size_bytes();
         });
     const Key key{version_of(backdrop.picture),
                   backdrop.width_px,
+                  backdrop.stretch,
                   screen.width_px(),
                   screen.height_px(),
                   screen.pixels_per_degree(),

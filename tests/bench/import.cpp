@@ -51,6 +51,37 @@ std::string asc_events(long trial, long start_ms, PointPx gaze, bool with_sample
     return text;
 }
 
+/// The fixation's samples at 1000 Hz with noise, and a straight way to the centre after it.
+template <class Line>
+std::string noisy_samples(long start_ms, PointPx gaze, Line line) {
+    RandomStream random(1, 0, start_ms, "noise");
+    std::string text;
+    for (int ms = 0; ms < fixation_ms + saccade_ms; ++ms) {
+        const double way = std::max(0.0, 1.0 * (ms - fixation_ms) / saccade_ms);
+        text += line(start_ms + ms, std::lerp(gaze.x, 512, way) + random.uniform(-1, 1),
+                     std::lerp(gaze.y, 384, way) + random.uniform(-1, 1));
+    }
+    return text;
+}
+
+std::string sample_rows(long trial, long start_ms, PointPx gaze) {
+    return noisy_samples(start_ms % (fixations_per_trial * (fixation_ms + saccade_ms)), gaze,
+                         [&](long time_ms, double x, double y) {
+                             return fmt::format("s{},{},{},{:.1f},{:.1f}\n", trial / 500, trial,
+                                                time_ms, x, y);
+                         });
+}
+
+std::string asc_samples(long trial, long start_ms, PointPx gaze) {
+    const bool opens = start_ms / (fixation_ms + saccade_ms) % fixations_per_trial == 0;
+    return (opens ? fmt::format("MSG\t{0} TRIALID {1}\r\nSTART\t{0} \tLEFT\tSAMPLES\r\n", start_ms,
+                                trial)
+                  : "") +
+           noisy_samples(start_ms, gaze, [](long time_ms, double x, double y) {
+               return fmt::format("{}\t{:7.1f}\t{:7.1f}\t 1012.0\t...\r\n", time_ms, x, y);
+           });
+}
+
 std::string report_row(long trial, long start_ms, PointPx gaze) {
     return fmt::format("s{}\t{}\t{}\t{}\t{:.2f}\t{:.2f}\t1012.00\tpractice\timage{}.png\r\n",
                        trial / 500, trial,
@@ -129,6 +160,8 @@ int main(int count, char** words) {
     measure("ASC, 1000 Hz samples", megabytes, "", [](long trial, long start_ms, PointPx gaze) {
         return asc_events(trial, start_ms, gaze, true);
     });
+    measure("ASC, detecting", megabytes / 2, "", asc_samples);
+    measure("Table, detecting", megabytes / 2, "subject,trial,time_ms,x_px,y_px\n", sample_rows);
     measure("Tobii, 500 Hz", megabytes / 5,
             "Recording timestamp\tParticipant name\tPresented Stimulus name\tEye movement type\t"
             "Eye movement type index\tGaze event duration\tFixation point X\tFixation point Y\t"

@@ -11,6 +11,7 @@
 #include "core/text.hpp"
 #include "io/import/trial_intake.hpp"
 #include "io/tables/user_table.hpp"
+#include "stimuli/exif.hpp"
 #include "tests/support/paths.hpp"
 
 namespace looknext {
@@ -43,9 +44,18 @@ ImportOptions options_from(unsigned choice, const std::vector<std::string>& part
         options.mappings = {{"x_px", "a"}, {"side", "b"}};
         options.filters = {{"b", "1", true}};
     }
+    if (has(4)) {
+        options.detect_events = true;
+    }
+    if (has(7)) {
+        options.axes = {has(5) ? Axes::Unit::share : Axes::Unit::deg, Axes::Origin::bottom_left};
+        options.onset_delay = has(6) ? "soa" : "-100";
+        options.message_patterns = {"go {soa}_{}"};
+    }
     options.files = {put("recording", parts[0])};
     fs::remove(folder / "trials_properties.json");
     if (parts.size() == 2) {
+        put("list.vcl", parts[1]);
         put("trials_properties.json", parts[1]);
     } else if (parts.size() == 3) {
         options.logs = {put("log.csv", parts[1])};
@@ -67,13 +77,14 @@ void read(unsigned choice, std::string_view text) {
     const ImportOptions options = options_from(choice, split(text, '\f'));
     const fs::path& file = options.files[0];
     if (choice == 'T') {
+        exif_orientation(text);
         read_table(file);
         return;
     }
     std::optional<TrialIntake> intake;
-    ImportContext context(options, [&](RecordedTrial&& trial) { intake->complete(trial, 0); });
+    ImportContext context(options, [&](RecordedTrial&& trial) { intake->complete(trial); });
     intake.emplace(context);
-    format_of(file, options).read(file, context);
+    intake->read(file, format_of(file, options).read);
     intake->check_options();
 }
 
@@ -82,8 +93,8 @@ void read(unsigned choice, std::string_view text) {
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
     const std::string_view input(data, size);
-    // A workbook would go to xlsx2csv, which is not ours to test.
-    if (!input.empty() && input.find("PK\3\4") == std::string_view::npos) {
+    // Those would go to xlsx2csv and edf2asc, which are not ours to test.
+    if (!input.empty() && !input.contains("PK\3\4") && !input.contains("SR_RESEARCH")) {
         try {
             looknext::read(static_cast<unsigned char>(input[0]), input.substr(1));
         } catch (const looknext::InputError&) {

@@ -2,6 +2,7 @@
 
 #include "analysis/measures/scoring.hpp"
 #include "core/text.hpp"
+#include "io/import/gaze_frame.hpp"
 #include "io/tables/user_table.hpp"
 #include "tests/io/imported.hpp"
 #include "tests/support/tables.hpp"
@@ -13,15 +14,17 @@ namespace {
 struct Samples : test::Import {
     void sample(const std::string& name) { run(test::shared_file("formats/samples/" + name)); }
 
-    /// "trials fixations saccades total-ms"
+    /// "trials fixations saccades total-ms", of what was recorded
     std::string totals() const {
         std::size_t fixations = 0;
         std::size_t saccades = 0;
         double total_ms = 0;
         for (const Trial& trial : trials) {
-            fixations += trial.fixations.size();
-            saccades += trial.saccades.size();
-            for (const Fixation& fixation : trial.fixations) {
+            const bool lacks_start = is_lost(trial.fixations.at(0).position);
+            fixations += trial.fixations.size() - (lacks_start ? 1 : 0);
+            saccades += trial.saccades.size() - (lacks_start ? 1 : 0);
+            for (const Fixation& fixation :
+                 trial.fixations | std::views::drop(lacks_start ? 1 : 0)) {
                 total_ms += fixation.duration_ms;
             }
         }
@@ -135,6 +138,7 @@ BOOST_AUTO_TEST_CASE(a_labs_own_markers_give_its_published_first_saccades) {
 BOOST_AUTO_TEST_CASE(data_viewer) {
     sample("dataviewer_fixations.xls");
     BOOST_TEST(totals() == "140 1991 1851 515298");
+    BOOST_TEST(says("trials whose start was not recorded: 6"));
     BOOST_TEST(ends() == "511.8,417.5@22+786 151.9,184.4@3610+484");
     BOOST_TEST((trials[69].subject == "9115" && trials[70].subject == "9160"));
     sample("derived/dataviewer_utf16_comma.txt");
@@ -149,17 +153,17 @@ BOOST_AUTO_TEST_CASE(data_viewer) {
 BOOST_AUTO_TEST_CASE(tobii) {
     sample("tobii_prolab.tsv");
     BOOST_TEST(totals() == "1 45 44 16787");
-    // The first fixation's 15 rows span 249 ms; the rest of it lies before the export.
-    BOOST_TEST(ends() == "1301,639@-667+916 1442,891@16505+2015");
-    BOOST_TEST(says("rows: 1106; fixations: 45; saccades: 64"), account);
+    // The first fixation's 15 rows span 250 ms; the rest of it lies before the export.
+    BOOST_TEST(ends() == "1301,639@-666+916 1442,891@16505+2015");
+    BOOST_TEST(says("fixations: 45; saccades: 64; blinks: 8; rows: 1106"), account);
 }
 
 BOOST_AUTO_TEST_CASE(bids) {
     options.geometry = {};
     sample("bids");
     BOOST_TEST(totals() == "1 3 2 4700");
-    BOOST_TEST(trials[0].fixations[0].onset_ms == 300);
-    BOOST_TEST(trials[0].fixations[2].duration_ms == 1410);
+    BOOST_TEST(trials[0].fixations[1].onset_ms == 300);
+    BOOST_TEST(trials[0].fixations[3].duration_ms == 1410);
     BOOST_TEST(info.screen.width_px() == 800);
     BOOST_TEST((says("samples: 51; blinks: 1") && says("task events: 8")), account);
 }

@@ -55,7 +55,7 @@ struct Bids : test::Import {
                          "ScreenDistance": 0.6, "ScreenOrigin": ["top", "left"]}})");
         folder.write("data/sub-07/beh/sub-07_task-a_events.tsv",
                      "onset\tduration\tside\n0\t0.5\tn/a\n");
-        write_packed("recording-eye1_physio", "5000\t1\t1\n5100\t1\t1\n");
+        write_packed("recording-eye1_physio", "5000\t9\t9\n5100\t9\t9\n");
         write_packed("recording-eye2_physio",
                      "\uFEFF5000\t10\t20\n5100\t12\t22\n5200\t.\t.\n5300\t50\tn/"
                      "a\n5400\t90\t20\n5500\t90\t20\n");
@@ -275,7 +275,7 @@ BOOST_FIXTURE_TEST_CASE(bids_with_inherited_sidecars_dots_and_durations_in_ms, B
     BOOST_TEST((info.screen == Screen(800, 600, Screen::Physical{40, 60})));
     options.eye = Eye::right;
     BOOST_TEST(contains(test::input_error_of([&] { run(folder / "data"); }),
-                        "eye1_physioevents.tsv.gz: not found"));
+                        "too far from others in time: 2"));
 }
 
 BOOST_AUTO_TEST_CASE(people_and_models_of_visions_share_their_scene) {

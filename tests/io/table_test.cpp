@@ -54,6 +54,26 @@ BOOST_AUTO_TEST_CASE(every_way_to_save_a_table_gives_the_same_cells) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(row_names_units_and_totals_are_no_data) {
+    for (const std::string content : {
+             "\"name\" \"size\" \"n\"\n\"1\" \"red one\" 1.5 2\n\"4\" \"blue\" 2.5 6\n",
+             "name\tsize\tn\n1\tred one\t1.5\t2\n2\tblue\t2.5\t6\n",
+             "\"name\",\"size\",\"n\"\n\"a\",\"red one\",1.5,2\n\"b\",\"blue\",2.5,6\n",
+             "name,size,n\n,[deg],ms\nred one,1.5,2\nblue,2.5,6\n",
+             "name,size,n\nred one,1.5,2\nblue,2.5,6\nTotal,4,8\nMean:,2,4\n",
+             "name;size;n\nred one;1,5;2\nblue;2,5;6\n\nGesamt;;8\n",
+             "name,size,n\nred one,1.5,2\nblue,2.5,6\n,4,8\n",
+         }) {
+        BOOST_TEST(read(content) == "name|size|n/red one|1.5|2/blue|2.5|6", content);
+    }
+    BOOST_TEST(read("n,ms\n1,200\n2,300\nAverage,99\n") == "n|ms/1|200/2|300");
+    BOOST_TEST(read("word,n\nsum,3\ncat,3\nmean,3\ntotal,5\n") ==
+               "word|n/sum|3/cat|3/mean|3/total|5");
+    BOOST_TEST(read("key,word\ns,left\n1,right\n") == "key|word/s|left/1|right");
+    BOOST_TEST(read("trial,x\n1,5,\n2,6,\n3,7,\n") == "trial|x/1|5/2|6/3|7");
+    BOOST_TEST(refuses("x,note\n1,5,\n2,6,\n3,7,\n", "row names"));
+}
+
 BOOST_AUTO_TEST_CASE(utf16_and_gzip_are_decoded) {
     BOOST_TEST(read("\xFF\xFEx\0\t\0\xE9\0\r\0\n\0001\0\t\0002\0"s) == "x|é/1|2");
     BOOST_TEST(read("\xFE\xFF\0x\0\t\0\xE9\0\n\0001\0\t\0002"s) == "x|é/1|2");

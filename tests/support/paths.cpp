@@ -31,21 +31,8 @@ void skip(std::string_view reason) {
     throw Skipped{};
 }
 
-ScratchFolder::ScratchFolder() {
-    std::string name = (fs::temp_directory_path() / "looknext-test-XXXXXX").string();
-    if (mkdtemp(name.data()) == nullptr) {
-        throw std::runtime_error("cannot make a scratch folder");
-    }
-    path_ = name;
-}
-
-ScratchFolder::~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-}
-
 fs::path ScratchFolder::write(std::string_view name, std::string_view content) const {
-    fs::path file = path_ / name;
+    fs::path file = path() / name;
     fs::create_directories(file.parent_path());
     write_file(file, content);
     return file;

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "core/files.hpp"
+
 namespace looknext::test {
 
 /// A file of the checkout.
@@ -23,21 +25,11 @@ struct Skipped {};
 /// Prints the reason and ends the test case. The other cases still run.
 [[noreturn]] void skip(std::string_view reason);
 
-/// An empty folder that is removed with the object.
-class ScratchFolder {
+class ScratchFolder : public TemporaryFolder {
 public:
-    ScratchFolder();
-    ~ScratchFolder();
-    ScratchFolder(const ScratchFolder&) = delete;
-    ScratchFolder& operator=(const ScratchFolder&) = delete;
-
-    const std::filesystem::path& path() const { return path_; }
-    std::filesystem::path operator/(std::string_view name) const { return path_ / name; }
+    std::filesystem::path operator/(std::string_view name) const { return path() / name; }
     /// Writes a file, with any folders above it, and returns its path.
     std::filesystem::path write(std::string_view name, std::string_view content) const;
-
-private:
-    std::filesystem::path path_;
 };
 
 }  // namespace looknext::test

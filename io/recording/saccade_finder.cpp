@@ -21,12 +21,13 @@ public:
             sums_[i + 1] = sums_[i] + path_[i];
         }
         window_ = std::max<std::size_t>(1, samples_in(thresholds.window_ms));
-        while (median_speed_dps() > thresholds.quiet_dps &&
+        while ((noise_dps_ = median_speed_dps()) > thresholds.quiet_dps &&
                window_ < samples_in(thresholds.widest_window_ms)) {
             window_ += 1 + window_ / 4;
         }
     }
 
+    double noise_dps() const { return noise_dps_; }
     std::size_t size() const { return path_.size(); }
     std::size_t samples_in(double time_ms) const { return std::lround(time_ms / period_ms_); }
     bool is_lost(std::size_t sample) const { return is_lost_[sample] != 0; }
@@ -96,16 +97,17 @@ private:
     std::vector<char> is_lost_;
     std::vector<PointDeg> sums_;
     std::size_t window_ = 1;
+    double noise_dps_ = 0;
 };
 
 class Finder {
 public:
     Finder(std::span<const PointDeg> gaze, double period_ms, const SaccadeThresholds& thresholds)
         : thresholds_(thresholds), trace_(gaze, period_ms, thresholds) {
-        noise_dps_ = trace_.median_speed_dps();
-        peak_dps_ = std::max(thresholds.peak_dps, thresholds.peak_medians * noise_dps_);
-        onset_dps_ = std::max(thresholds.onset_dps, thresholds.onset_medians * noise_dps_);
-        offset_dps_ = std::max(thresholds.offset_dps, thresholds.offset_medians * noise_dps_);
+        const double noise_dps = trace_.noise_dps();
+        peak_dps_ = std::max(thresholds.peak_dps, thresholds.peak_medians * noise_dps);
+        onset_dps_ = std::max(thresholds.onset_dps, thresholds.onset_medians * noise_dps);
+        offset_dps_ = std::max(thresholds.offset_dps, thresholds.offset_medians * noise_dps);
     }
 
     std::vector<FoundSaccade> find() && {
@@ -145,7 +147,7 @@ private:
             saccade.peak_velocity_dps = std::max(saccade.peak_velocity_dps, trace_.speed_dps(next));
         }
         // The window starts it early, which shows only in data without any noise.
-        while (noise_dps_ < 1e-3 && saccade.first + 1 < saccade.last &&
+        while (trace_.noise_dps() < 1e-3 && saccade.first + 1 < saccade.last &&
                trace_.at(saccade.first) == trace_.at(saccade.first + 1)) {
             ++saccade.first;
         }
@@ -193,7 +195,6 @@ private:
     static constexpr double missing_velocity = std::numeric_limits<double>::quiet_NaN();
     const SaccadeThresholds& thresholds_;
     Trace trace_;
-    double noise_dps_ = 0;
     double peak_dps_ = 0;
     double onset_dps_ = 0;
     double offset_dps_ = 0;

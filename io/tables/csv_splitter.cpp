@@ -52,8 +52,12 @@ void CsvSplitter::add_cell(std::string_view cell) {
     if (count_ == cells_.size()) {
         cells_.emplace_back();
     }
-    cells_[count_++].resize_and_overwrite(
-        cell.size(), [&](char* to, std::size_t /*room*/) { return cell.copy(to, cell.size()); });
+    // Cells are short, and a column's are often equally long.
+    std::string& kept = cells_[count_++];
+    if (kept.size() != cell.size()) {
+        kept.resize(cell.size());
+    }
+    std::ranges::copy(cell, kept.data());
 }
 
 void CsvSplitter::parse(std::string_view text) {

@@ -126,4 +126,16 @@ BOOST_AUTO_TEST_CASE(a_process_gets_its_arguments_as_text) {
     BOOST_TEST(run_process({"false"}, megabyte).status == 1);
 }
 
+BOOST_AUTO_TEST_CASE(decimals_are_read_as_the_c_library_reads_them) {
+    RandomStream random(1, 0, 0, "decimals");
+    for (int i = 0; i < 20000; ++i) {
+        const std::string text = fmt::format(
+            "{:.{}f}", random.uniform(-1, 1) * std::pow(10, random.below(12)), random.below(10));
+        BOOST_REQUIRE_MESSAGE(parse_number(text) == std::strtod(text.c_str(), nullptr), text);
+    }
+    for (const char* text : {"", "-", ".", "-.", "1.2.3", "1-", "1 2"}) {
+        BOOST_TEST(!parse_number(text), text);
+    }
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -210,17 +210,15 @@ bool TrialIntake::complete(RecordedTrial& trial) {
         trial.scene = trial.shown(zero_ms, trial.clock.keep_from_ms == infinity);
     }
     attach_display(trial);
+    if (!trial.visited_items.empty()) {
+        place_visits(trial);
+    }
     count_from(zero_ms, trial, context_);
     if (trial.fixations.empty()) {
         context_.dropped.add("trials without a fixation");
         return false;
     }
     take_response(trial);
-    if (!trial.visited_items.empty()) {
-        place_visits(trial);
-        trial.saccades.clear();
-        trial.saccades = saccades_of(trial);
-    }
     if (trial.landing_item && !place_landing(trial)) {
         context_.dropped.add("landings on no item, whose latency is kept");
     }

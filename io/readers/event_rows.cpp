@@ -97,8 +97,11 @@ void read_fixations(GazeTable& table) {
         trial.fixations.push_back(fixation);
     };
     for_each_trial(table, index, onset ? onset : end, add_row, [&](RecordedTrial& trial) {
-        if (fields.maker().has_own_clock && !trial.fixations.empty()) {
-            trial.clock.start_ms = trial.fixations[0].onset_ms;
+        const auto timed = std::ranges::find_if(trial.fixations, [](const Fixation& fixation) {
+            return !std::isnan(fixation.onset_ms);
+        });
+        if (fields.maker().has_own_clock && timed != trial.fixations.end()) {
+            trial.clock.start_ms = timed->onset_ms;
         }
         trial.lacks_saccades = !tells_saccades;
         trial.saccades = saccades_of(trial);

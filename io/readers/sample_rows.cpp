@@ -8,12 +8,15 @@ namespace looknext {
 namespace {
 
 std::vector<double> first_times(const std::filesystem::path& file, std::size_t column,
-                                const ImportOptions& options) {
+                                bool is_numeric, const ImportOptions& options) {
     constexpr std::size_t enough = 200;
     std::vector<double> times;
     for (RowReader row = open_rows(file, options); times.size() < enough && row.next();) {
-        if (const auto time = parse_number(row.text(column))) {
-            times.push_back(*time);
+        // A column that only has the name "time" may hold anything.
+        const double time =
+            is_numeric ? row.number(column) : parse_number(row.text(column)).value_or(missing);
+        if (!std::isnan(time)) {
+            times.push_back(time);
         }
     }
     return times;
@@ -91,7 +94,8 @@ Field sample_times(const std::filesystem::path& file, GazeTable& table) {
     if (!time) {
         return {};
     }
-    const std::vector<double> times = first_times(file, *time.column, options);
+    const std::vector<double> times =
+        first_times(file, *time.column, static_cast<bool>(stated), options);
     const double period = sampling_period(times);
     const auto rises = std::ranges::count_if(
         times | std::views::pairwise, [](const auto& pair) { return get<1>(pair) > get<0>(pair); });

@@ -240,6 +240,9 @@ void TobiiReader::read() {
         follow_recordings();
         read_marker(time_ms);
         if (!columns_.is_gaze(row_)) {
+            context_.dropped.add(
+                "rows of other sensors",
+                columns_.event && !row_.raw(*columns_.event.column).empty() ? 0 : 1);
             continue;
         }
         const bool after_gap = follow_clock(time_ms);

@@ -62,8 +62,9 @@ TobiiColumns::TobiiColumns(const RowReader& table, const ImportOptions& options)
     };
     time = with_unit(table, "Recording timestamp", {"ms"});
     if (!time) {
-        time = {with_unit(table, "Recording timestamp", {"\u03BCs", "\u00B5s", "us"}).column,
-                0.001};
+        time = {
+            with_unit(table, "Recording timestamp", {"\u03BCs", "\u039Cs", "\u00B5s", "us"}).column,
+            0.001};
     }
     states_time_unit = static_cast<bool>(time);
     if (!time) {

@@ -187,7 +187,12 @@ std::vector<std::string> units_in(const SampleRow& row, const std::vector<bool>&
         // A lone s may be a key that was pressed.
         evidence += !numeric[i] || units[i].empty() ? 0 : row.cells[i].size() == 1 ? 1 : 2;
     }
-    return row.numbers() == 0 && evidence >= 2 ? units : std::vector<std::string>{};
+    const auto is_unit_or_dash = [](const std::string& cell) {
+        return !unit_named(cell).empty() || cell.find_first_not_of("-[]()#") == std::string::npos;
+    };
+    const bool is_all_units = row.filled > 1 && std::ranges::all_of(row.cells, is_unit_or_dash);
+    return row.numbers() == 0 && (evidence >= 2 || is_all_units) ? units
+                                                                 : std::vector<std::string>{};
 }
 
 }  // namespace

@@ -350,6 +350,13 @@ double RowReader::number_in(std::size_t column, std::string_view cell) const {
     if (const auto plain = layout_.numbers.plain(cell)) {
         return *parse_number(*plain);
     }
+    // A spreadsheet saves "200 ms" where the cell's format has the column's unit.
+    const std::size_t digits = cell.find_last_of("0123456789") + 1;
+    if (const std::string unit = unit_named(cell.substr(digits));
+        digits > 0 && !unit.empty() &&
+        (unit == units_[column] || lower_case(columns_[column]).ends_with('_' + unit))) {
+        return number_in(column, cell.substr(0, digits));
+    }
     throw error(column, "a number or an empty cell is needed");
 }
 

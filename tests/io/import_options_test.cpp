@@ -211,6 +211,9 @@ BOOST_AUTO_TEST_CASE(the_separator_and_the_header_may_be_named) {
     BOOST_TEST(scanpaths() == "512,384@?+200 700,300@?+300");
     BOOST_TEST(contains(refusal("x_px,y_px,duration_ms\npx,px,s\n512,384,0.2\n700,300,0.3\n"),
                         "--map duration_s=duration_ms"));
+    run_text("x_px;y_px;duration_ms\n-;-;-\n512,5 px;384;200 ms\n700;300;300ms\n");
+    BOOST_TEST(scanpaths() == "512.5,384@?+200 700,300@?+300");
+    BOOST_TEST(contains(refusal("x_px,y_px,duration_ms\n512,384,0.2 s\n"), "'0.2 s'"));
     BOOST_TEST(contains(refusal("image,x_px,y_px\na,100,100\na,200,200\nb,300,300\n"),
                         "--map trial=image"));
 }

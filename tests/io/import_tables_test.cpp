@@ -167,6 +167,9 @@ BOOST_AUTO_TEST_CASE(visits_go_to_the_items_of_an_item_table) {
         "512,384@0+? 200,200@200+? 100,100@500+300 200,200@900+? / 512,384@0+? 300,300@300+?");
     BOOST_TEST(
         (trials[0].scene->sought.at(0).look == Appearance{.size_deg = 2, .color = {255, 0, 0}}));
+    options.min_fixation_ms = 50;
+    run_text("trial,fixated_pos,enter_s,leave_s\n1,2 1,0.2 0.5,0.21 0.8\n");
+    BOOST_TEST(scanpaths() == "512,384@0+? 100,100@500+300");
     BOOST_TEST(contains(refusal("trial,fixated_pos\n1,3\n"), "item 3"));
 }
 

@@ -28,7 +28,7 @@ std::vector<Option> import_options() {
         {"width-cm", "W", "the screen's width, with --distance-cm"},
         {"distance-cm", "D", "the viewing distance"},
         {"units", "UNIT",
-         "of positions: px, deg, share (of the screen), or PsychoPy's norm or height"},
+         "of positions: px, deg, cm, mm, share (of the screen), or PsychoPy's norm or height"},
         {"origin", "PLACE", "of positions: top-left, or with y up bottom-left or center"},
         {"y-axis", "up|down", "where y grows, if not as --origin has it"},
         {"eye", "left|right", "the eye to take where both were recorded (left)"},
@@ -99,9 +99,14 @@ Geometry geometry(const Arguments& arguments) {
 Axes axes(const Arguments& arguments) {
     using enum Axes::Unit;
     using enum Axes::Origin;
-    return {choice<Axes::Unit>(
-                arguments, "units",
-                {{"px", px}, {"deg", deg}, {"share", share}, {"norm", norm}, {"height", height}}),
+    return {choice<Axes::Unit>(arguments, "units",
+                               {{"px", px},
+                                {"deg", deg},
+                                {"share", share},
+                                {"norm", norm},
+                                {"height", height},
+                                {"cm", cm},
+                                {"mm", mm}}),
             choice<Axes::Origin>(arguments, "origin",
                                  {{"top-left", top_left},
                                   {"bottom-left", bottom_left},

@@ -136,12 +136,11 @@ public:
                                               : fmt::format("Job {} runs shards {} of {}.\n", array,
                                                             format_ranges(left), count());
         try {
-            return text + fmt::format(
-                              "Job {} merges the shards into {}\nLogs are in {}\nIf a task fails, "
-                              "the same "
-                              "command with --resume sends what is left.\n",
-                              job_id(merge_command(array)), out_.string(),
-                              (work_ / "logs").string());
+            const std::string merge = job_id(merge_command(array));
+            return fmt::format(
+                "{}Job {} merges the shards into {}\nLogs are in {}\nIf a task fails, the same "
+                "command with --resume sends what is left.\n",
+                text, merge, out_.string(), (work_ / "logs").string());
         } catch (const std::runtime_error& error) {
             throw std::runtime_error(
                 fmt::format("{}\n{}The merge was not sent. When the shards are finished, the same "

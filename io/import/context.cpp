@@ -1,6 +1,7 @@
 #include "io/import/context.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "core/lists.hpp"
 #include "core/text.hpp"

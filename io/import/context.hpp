@@ -1,7 +1,9 @@
 #pragma once
 
+#include <functional>
 #include <set>
 
+#include "core/error.hpp"
 #include "core/lists.hpp"
 #include "io/import/gaze_frame.hpp"
 #include "io/import/pattern.hpp"

@@ -21,6 +21,15 @@ PointPx unit_px(Axes::Unit unit, const Screen& screen) {
             return {wide / 2, tall / 2};
         case height:
             return {tall, tall};
+        case cm:
+        case mm: {
+            if (!screen.physical()) {
+                throw InputError(
+                    "positions in cm or mm need the screen's --width-cm and --distance-cm");
+            }
+            const double step = wide / screen.physical()->width_cm / (unit == mm ? 10 : 1);
+            return {step, step};
+        }
         case px:
             break;
     }

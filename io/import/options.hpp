@@ -29,7 +29,7 @@ struct Geometry {
 struct Axes {
     /// A share is of the screen's width or height. PsychoPy's norm is of half of each, and its
     /// height of the height alone.
-    enum class Unit { px, deg, share, norm, height };
+    enum class Unit { px, deg, share, norm, height, cm, mm };
     enum class Origin { top_left, bottom_left, center };
     std::optional<Unit> unit;
     std::optional<Origin> origin;

@@ -1,5 +1,7 @@
 #include "io/import/pattern.hpp"
 
+#include <algorithm>
+
 #include "core/text.hpp"
 #include "io/tables/row_reader.hpp"
 

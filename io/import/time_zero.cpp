@@ -1,5 +1,7 @@
 #include "io/import/time_zero.hpp"
 
+#include <algorithm>
+
 #include "analysis/measures/hits.hpp"
 #include "core/text.hpp"
 #include "io/tables/row_reader.hpp"

@@ -1,5 +1,7 @@
 #include "io/readers/asc_messages.hpp"
 
+#include <functional>
+
 #include "io/readers/asc_words.hpp"
 #include "io/readers/shown_screen.hpp"
 #include "io/recording/markers.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "io/recording/recording.hpp"
 
 namespace looknext {

@@ -69,14 +69,15 @@ std::optional<Axes::Origin> origin_in(const JsonObject& shown, const Axes& given
 std::optional<Axes::Unit> unit_in(const Sidecar& sidecar, const std::string& file) {
     const std::string system = sidecar.text("SampleCoordinateSystem");
     const std::string unit = sidecar.unit_of("x_coordinate");
-    if (system == "gaze-on-screen" && (unit.empty() || unit_named(unit) == "px")) {
-        return Axes::Unit::px;
-    }
-    if (system == "gaze-on-screen" && unit_named(unit) == "deg") {
-        return Axes::Unit::deg;
+    using enum Axes::Unit;
+    const std::map<std::string, Axes::Unit> units{{"px", px}, {"deg", deg}, {"cm", cm}, {"mm", mm}};
+    if (const auto known = units.find(unit.empty() ? "px" : unit_named(unit));
+        known != units.end() && system == "gaze-on-screen") {
+        return known->second;
     }
     throw InputError(
-        "{}: SampleCoordinateSystem is '{}' and the unit '{}'; gaze-on-screen in pixels or degrees "
+        "{}: SampleCoordinateSystem is '{}' and the unit '{}'; gaze-on-screen in pixels, degrees, "
+        "cm or mm "
         "is needed, or "
         "--units and --origin to say how the numbers lie on the screen",
         file, system, unit);

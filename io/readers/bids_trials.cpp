@@ -1,5 +1,7 @@
 #include "io/readers/bids_trials.hpp"
 
+#include <algorithm>
+
 #include "data/csv_line.hpp"
 #include "io/readers/bids_files.hpp"
 #include "io/readers/fields.hpp"

@@ -1,3 +1,5 @@
+#include <functional>
+
 #include "io/readers/json_scanpath.hpp"
 #include "io/readers/readers.hpp"
 #include "io/readers/shown_screen.hpp"

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <functional>
+
 #include "io/readers/row_groups.hpp"
 
 namespace looknext {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "io/import/context.hpp"
 #include "io/readers/table_makers.hpp"
 #include "io/tables/row_reader.hpp"

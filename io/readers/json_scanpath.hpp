@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/json.hpp"
 #include "io/import/context.hpp"
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "core/text.hpp"
 #include "io/readers/row_groups.hpp"

@@ -1,5 +1,8 @@
 #include "io/readers/shown_screen.hpp"
 
+#include <algorithm>
+#include <functional>
+
 #include "io/readers/asc_words.hpp"
 #include "io/tables/row_reader.hpp"
 #include "stimuli/labels.hpp"
@@ -147,6 +150,8 @@ void ShownScreen::draw(std::string_view command, double time_ms) {
 
 void ShownScreen::add_shape(std::string_view description) {
     AscWords words(description);
+    while (words.number()) {
+    }
     const std::string_view shape = words.next();
     const int number = parse_ordinal(words.next()).value_or(0);
     raster::BoxPx box;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "io/import/context.hpp"
 #include "stimuli/raster/tiles.hpp"
 

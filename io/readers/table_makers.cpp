@@ -1,5 +1,8 @@
 #include "io/readers/table_makers.hpp"
 
+#include <algorithm>
+#include <ranges>
+
 namespace looknext {
 namespace {
 

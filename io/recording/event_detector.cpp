@@ -1,6 +1,8 @@
 #include "io/recording/event_detector.hpp"
 
 #include <algorithm>
+#include <numeric>
+#include <span>
 
 #include "core/error.hpp"
 #include "io/recording/saccade_finder.hpp"

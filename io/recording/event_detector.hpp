@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "io/recording/event_stream.hpp"
 
 namespace looknext {

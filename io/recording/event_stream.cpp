@@ -1,6 +1,7 @@
 #include "io/recording/event_stream.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace looknext {
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+
 #include "io/import/context.hpp"
 
 namespace looknext {

@@ -1,5 +1,6 @@
 #include "io/recording/recording.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include "core/text.hpp"

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <functional>
 #include <map>
+#include <span>
 
 #include "io/recording/event_detector.hpp"
 

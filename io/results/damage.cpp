@@ -1,5 +1,7 @@
 #include "io/results/damage.hpp"
 
+#include <algorithm>
+#include <array>
 #include <fstream>
 #include <set>
 #include <unordered_set>

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
 
 #include "analysis/measures/hits.hpp"

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <ranges>
+#include <set>
+#include <span>
 
 #include "core/lists.hpp"
 #include "core/text.hpp"
@@ -165,8 +168,12 @@ void find_row_names(const SampleRow& header, const Sample& rows, TableLayout& la
 std::vector<bool> numeric_columns(std::span<const SampleRow> rows, std::size_t width,
                                   const NumberStyle& style) {
     std::vector<bool> numeric(width, true);
+    bool is_margin = false;
     for (const SampleRow& row : rows) {
-        if (is_totals_label(first_filled(row.cells)) && &row != rows.data()) {
+        const std::string& label = first_filled(row.cells);
+        is_margin = &row != rows.data() &&
+                    (is_totals_label(label) || (is_margin && is_statistic_label(label)));
+        if (is_margin) {
             continue;
         }
         for (std::size_t i = 0; i < std::min(row.cells.size(), width); ++i) {

@@ -1,7 +1,6 @@
 #include "io/tables/margins.hpp"
 
 #include <algorithm>
-#include <array>
 #include <map>
 
 #include "core/lists.hpp"
@@ -40,16 +39,21 @@ std::pair<std::string_view, std::string_view> name_and_unit(std::string_view hea
 }
 
 bool is_totals_label(std::string_view cell) {
-    constexpr std::array<std::string_view, 16> words{
-        "total", "totals",  "subtotal", "sum",     "mean",           "average",
-        "avg",   "summe",   "gesamt",   "totale",  "gesamtergebnis", "mittelwert",
-        "somme", "moyenne", "totaal",   "ergebnis"};
+    static const Names words = split(
+        "total totals subtotal sum mean average avg summe gesamt gesamtergebnis "
+        "mittelwert somme moyenne totale totaal",
+        ' ');
     if (cell.empty() || cell.back() <= '9') {
         return false;
     }
     cell.remove_suffix(cell.ends_with(':') ? 1 : 0);
     return holds(words, lower_case(cell.substr(cell.rfind(' ') + 1))) ||
            holds(words, lower_case(cell.substr(0, cell.find(' '))));
+}
+
+bool is_statistic_label(std::string_view cell) {
+    static const Names words = split("median sd std stdev se sem min max count n", ' ');
+    return holds(words, lower_case(cell.substr(0, cell.find(':'))));
 }
 
 const std::string& first_filled(const std::vector<std::string>& cells) {

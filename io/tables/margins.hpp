@@ -16,7 +16,9 @@ std::pair<std::string_view, std::string_view> name_and_unit(std::string_view hea
 
 /// Such as "Total", "Mean:" or "p1 total".
 bool is_totals_label(std::string_view cell);
-/// Of a row that has such a cell.
+/// Such as "SD" or "Max", which may as well be a subject.
+bool is_statistic_label(std::string_view cell);
+/// Of a row that is not empty.
 const std::string& first_filled(const std::vector<std::string>& cells);
 
 class ColumnTotals {

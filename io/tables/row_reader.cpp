@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <span>
 
 #include "core/lists.hpp"
 #include "core/process.hpp"
@@ -133,6 +134,10 @@ void RowReader::read_header() {
     }
     if (layout_.has_row_names) {
         header_.insert(header_.begin(), "");
+        notes_.push_back(
+            fmt::format("{}: passed over the first cell of each row, which has no name in the "
+                        "header, as R's row names have none",
+                        file_name()));
     }
     if (!layout_.units.empty() && next_filled_row()) {
         notes_.push_back(fmt::format("{}:{}: passed over a row of units", file_name(), line_));
@@ -188,10 +193,20 @@ bool RowReader::sums_up_rows_above() const {
     return matches > 0 && 2 * matches >= numbers;
 }
 
+bool RowReader::is_last_row() {
+    constexpr std::size_t longest_blank_ending = 256;
+    const std::string_view rest = input_.peek(longest_blank_ending);
+    return rest.size() < longest_blank_ending &&
+           rest.find_first_not_of(",;\t\n \"") == std::string_view::npos;
+}
+
 // A word such as "total" may as well be a level, so the rest of the row must bear it out.
 bool RowReader::is_row_of_totals() {
-    constexpr std::size_t longest_blank_ending = 256;
     const std::string& label = first_filled(cells());
+    if (totals_ > 0 && std::exchange(follows_totals_, false) && is_statistic_label(label) &&
+        label != plain_label_) {
+        return true;
+    }
     if (label == plain_label_ && !cells()[0].empty()) {
         return false;
     }
@@ -200,17 +215,22 @@ bool RowReader::is_row_of_totals() {
         if (!cells()[0].empty()) {
             return false;
         }
-        const std::string_view rest = input_.peek(longest_blank_ending);
-        return rest.size() < longest_blank_ending &&
-               rest.find_first_not_of(",;\t\n \"") == std::string_view::npos &&
-               sums_up_rows_above();
+        return is_last_row() && sums_up_rows_above();
     }
-    if (!has_totals_) {
-        const auto place = static_cast<std::size_t>(&label - cells().data());
-        has_totals_ = header_.size() > 1 &&
-                      ((place < header_.size() && layout_.numeric[place]) || sums_up_rows_above());
+    constexpr std::size_t most_doubts = 3;
+    if (totals_ > 0 || doubted_totals_ == most_doubts || header_.size() < 2) {
+        return totals_ > 0;
     }
-    return *has_totals_;
+    const auto place = static_cast<std::size_t>(&label - cells().data());
+    if ((place < header_.size() && layout_.numeric[place]) || sums_up_rows_above()) {
+        return true;
+    }
+    if (doubted_totals_++ == 0 && is_last_row()) {
+        notes_.push_back(
+            fmt::format("{}:{}: '{}' is read as data, since its row does not sum up those above",
+                        file_name(), line_, excerpt(label)));
+    }
+    return false;
 }
 
 bool RowReader::passes_over_row() {
@@ -222,6 +242,7 @@ bool RowReader::passes_over_row() {
         return true;
     }
     if (!layout_.is_export && is_row_of_totals()) {
+        follows_totals_ = true;
         if (totals_++ == 0) {
             notes_.push_back(fmt::format("{}:{}: passed over a row of totals", file_name(), line_));
         }

@@ -61,6 +61,7 @@ private:
     bool next_filled_row();
     void read_header();
     bool passes_over_row();
+    bool is_last_row();
     bool is_row_of_totals();
     bool sums_up_rows_above() const;
     void refuse_ambiguous(std::size_t column, std::string_view cell) const;
@@ -80,10 +81,12 @@ private:
     std::vector<std::size_t> empty_unnamed_places_;
     std::vector<std::string> notes_;
     std::vector<std::string> units_;
-    /// Whether rows with such a label are totals. The first of them tells.
-    std::optional<bool> has_totals_;
+    /// The last row's first cell, if that was no such word as "total".
     std::string plain_label_;
+    /// Rows with such a word that were taken for data. After a few, all are.
+    std::size_t doubted_totals_ = 0;
     std::size_t totals_ = 0;
+    bool follows_totals_ = false;
     std::size_t short_rows_ = 0;
     std::size_t repeated_headers_ = 0;
 };

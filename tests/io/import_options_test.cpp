@@ -146,6 +146,15 @@ BOOST_AUTO_TEST_CASE(axes_apply_alike_to_gaze_areas_pictures_and_items) {
     }
 }
 
+BOOST_AUTO_TEST_CASE(millimetres_need_the_width_of_the_screen) {
+    options.axes.unit = Axes::Unit::mm;
+    const std::string text = "x,y\n200,150\n300,75\n";
+    BOOST_TEST(contains(refusal(text), "--width-cm"));
+    options.geometry = {Geometry::Pixels{1024, 768}, {}, Screen::Physical{40, 60}};
+    run_text(text);
+    BOOST_TEST(scanpaths() == "512,384@?+? 768,192@?+?");
+}
+
 BOOST_AUTO_TEST_CASE(gaze_on_other_axes_is_refused_with_its_cause) {
     RandomStream random(1, 0, 0, "gaze");
     for (const auto& [low, high, cause] :

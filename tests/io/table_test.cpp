@@ -60,7 +60,7 @@ BOOST_AUTO_TEST_CASE(row_names_units_and_totals_are_no_data) {
              "name\tsize\tn\n1\tred one\t1.5\t2\n2\tblue\t2.5\t6\n",
              "\"name\",\"size\",\"n\"\n\"a\",\"red one\",1.5,2\n\"b\",\"blue\",2.5,6\n",
              "name,size,n\n,[deg],ms\nred one,1.5,2\nblue,2.5,6\n",
-             "name,size,n\nred one,1.5,2\nblue,2.5,6\nTotal,4,8\nMean:,2,4\n",
+             "name,size,n\nred one,1.5,2\nblue,2.5,6\nTotal,4,8\nMean:,2,4\nSD,0.7,2.8\n",
              "name;size;n\nred one;1,5;2\nblue;2,5;6\n\nGesamt;;8\n",
              "name,size,n\nred one,1.5,2\nblue,2.5,6\n,4,8\n",
          }) {
@@ -69,6 +69,7 @@ BOOST_AUTO_TEST_CASE(row_names_units_and_totals_are_no_data) {
     BOOST_TEST(read("n,ms\n1,200\n2,300\nAverage,99\n") == "n|ms/1|200/2|300");
     BOOST_TEST(read("word,n\nsum,3\ncat,3\nmean,3\ntotal,5\n") ==
                "word|n/sum|3/cat|3/mean|3/total|5");
+    BOOST_TEST(read("who,n\n1,3\n2,5\nSD,4\n") == "who|n/1|3/2|5/SD|4");
     BOOST_TEST(read("key,word\ns,left\n1,right\n") == "key|word/s|left/1|right");
     BOOST_TEST(read("trial,x\n1,5,\n2,6,\n3,7,\n") == "trial|x/1|5/2|6/3|7");
     BOOST_TEST(refuses("x,note\n1,5,\n2,6,\n3,7,\n", "row names"));

@@ -2,8 +2,6 @@
 
 #include <boost/algorithm/string/erase.hpp>
 
-#include "core/files.hpp"
-#include "core/process.hpp"
 #include "io/readers/asc_messages.hpp"
 #include "io/readers/asc_words.hpp"
 #include "io/readers/readers.hpp"
@@ -32,7 +30,6 @@ bool has_fixation_events(const std::filesystem::path& file, const std::string& e
 
 class AscReader {
 public:
-    /// `recording` is the user's file, of which `file` may be a conversion.
     AscReader(const std::filesystem::path& file, const std::filesystem::path& recording,
               ImportContext& context)
         : context_(context),
@@ -372,30 +369,13 @@ void AscReader::read() {
 
 }  // namespace
 
-void read_asc(const std::filesystem::path& file, ImportContext& context) {
-    AscReader(file, file, context).read();
+void read_asc_as(const std::filesystem::path& file, const std::filesystem::path& recording,
+                 ImportContext& context) {
+    AscReader(file, recording, context).read();
 }
 
-// The converter writes beside its input, and some of its versions end with a status other than 0.
-void read_edf(const std::filesystem::path& file, ImportContext& context) {
-    const TemporaryFolder folder;
-    std::filesystem::copy_file(file, folder.path() / "recording.edf");
-    ProcessResult result;
-    try {
-        result = run_process({"edf2asc", folder.path() / "recording.edf"});
-    } catch (const std::system_error&) {
-        throw InputError(
-            "{}: a binary EDF file needs edf2asc, of SR Research's Developers Kit, on the PATH; or "
-            "convert it to ASC elsewhere",
-            file.string());
-    }
-    const std::string said = result.output + result.errors;
-    if (!exists(folder.path() / "recording.asc") ||
-        (result.status != 0 && !lower_case(said).contains("success"))) {
-        throw InputError("{}: edf2asc could not convert it: {}", file.string(),
-                         excerpt(split(trim(said), '\n').back()));
-    }
-    AscReader(folder.path() / "recording.asc", file, context).read();
+void read_asc(const std::filesystem::path& file, ImportContext& context) {
+    read_asc_as(file, file, context);
 }
 
 }  // namespace looknext

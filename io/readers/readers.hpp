@@ -8,6 +8,9 @@
 namespace looknext {
 
 void read_asc(const std::filesystem::path& file, ImportContext& context);
+/// The same where `file` is a conversion of the user's `recording`.
+void read_asc_as(const std::filesystem::path& file, const std::filesystem::path& recording,
+                 ImportContext& context);
 /// Through edf2asc.
 void read_edf(const std::filesystem::path& file, ImportContext& context);
 /// Tables of first saccades, visited items, events or samples, whichever program wrote them.

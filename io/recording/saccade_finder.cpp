@@ -146,6 +146,10 @@ private:
             saccade.last = next;
             saccade.peak_velocity_dps = std::max(saccade.peak_velocity_dps, trace_.speed_dps(next));
         }
+        if (saccade.peak_velocity_dps > thresholds_.large_peak_dps) {
+            saccade.first -=
+                std::min(saccade.first - free_from(), trace_.samples_in(thresholds_.lead_ms));
+        }
         // The window starts it early, which shows only in data without any noise.
         while (trace_.noise_dps() < 1e-3 && saccade.first + 1 < saccade.last &&
                trace_.at(saccade.first) == trace_.at(saccade.first + 1)) {

@@ -27,6 +27,8 @@ struct SaccadeThresholds {
     double dropout_ms = 20;
     /// Fast movement this close to a blink is the lid's.
     double lid_ms = 50;
+    /// EyeLink also goes by acceleration, which starts a large saccade this much earlier.
+    double large_peak_dps = 300, lead_ms = 1.9;
     /// People who label samples count the moment of arrival to the saccade.
     double arrival_ms = 2.6;
 };

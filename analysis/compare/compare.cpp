@@ -1,6 +1,7 @@
 #include "analysis/compare/compare.hpp"
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 #include "analysis/cautions.hpp"
@@ -26,6 +27,21 @@ void check(const std::vector<TrialSource>& sources, const CompareOptions& option
     }
 }
 
+void note_fixations_off_screen(const ScoredSource& source, Names& notes) {
+    std::size_t all = 0;
+    std::size_t on_screen = 0;
+    for (const Scanpath& path : source.scanpaths | std::views::values | std::views::join) {
+        all += path.chosen().size();
+        on_screen += path.on_screen.size();
+    }
+    if (on_screen < all) {
+        notes.push_back(fmt::format(
+            "{}: {} of {} fixations are off the screen, and are left out of the maps and their "
+            "scores (NSS, AUC, bits).",
+            source.label, all - on_screen, all));
+    }
+}
+
 void describe_sources(const Compared& compared, Comparison& result) {
     result.conditions = compared.matching.conditions();
     result.notes = compared.matching.notes();
@@ -42,6 +58,7 @@ void describe_sources(const Compared& compared, Comparison& result) {
         result.sources.add({source.label, info.simulated ? "SIMULATED" : "recorded", info.source,
                             source.table.subjects().size(), source.table.records().size(),
                             left_out});
+        note_fixations_off_screen(source, result.notes);
         for (const std::string& caution : cautions_on(source.table)) {
             result.notes.push_back(source.label + ": " + caution);
         }

@@ -30,14 +30,18 @@ const char* broken_rule(const TrialScore& score, const Exclusions& rules) {
                                                             : nullptr;
 }
 
-Scanpath scanpath_of(const Trial& trial, const TrialScore& score, const MeasureRules& rules) {
+Scanpath scanpath_of(const Trial& trial, const TrialScore& score, const Compared& compared) {
     Scanpath path{trial.subject, chosen_fixations(trial), is_known(trial.fixations[0].position)};
     path.fixations.insert(path.fixations.begin(), trial.fixations[0]);
     std::erase_if(path.fixations,
                   [](const Fixation& fixation) { return !is_known(fixation.position); });
     path.fixations.resize(std::min(path.fixations.size(), max_fixations));
+    std::ranges::copy_if(path.chosen(), std::back_inserter(path.on_screen),
+                         [&](const Fixation& fixation) {
+                             return !compared.screen || compared.screen->contains(fixation.position);
+                         });
     if (score.scored_items >= 2) {
-        path.items = item_sequence(trial, rules);
+        path.items = item_sequence(trial, compared.rules);
         path.items->resize(std::min(path.items->size(), max_fixations));
     }
     return path;
@@ -166,7 +170,7 @@ private:
         const std::size_t place = seen <= limit ? seen - 1 : random_.below(seen);
         if (place < limit) {
             paths.resize(std::min(seen, limit));
-            paths[place] = scanpath_of(trial, score, compared_.rules);
+            paths[place] = scanpath_of(trial, score, compared_);
         }
         if (is_reference && trial.scene && compared_.sample_scenes.size() < max_sample_scenes) {
             compared_.sample_scenes.emplace(display, trial.scene);
@@ -216,6 +220,9 @@ Compared::Compared(const std::vector<TrialSource>& given, const CompareOptions& 
     : options(chosen),
       matching(given, chosen),
       rules(chosen.rules.value_or(given[0].info().rules)) {
+    if (given[0].info().screen_known) {
+        screen = given[0].info().screen;
+    }
     // A study's own figures tell which measures matter.
     std::vector<FigurePlan> plans;
     for (std::size_t i = 0; plans.empty() && i < given.size(); ++i) {

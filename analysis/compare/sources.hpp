@@ -11,6 +11,8 @@ struct Scanpath {
     bool has_start = false;
     /// Unset where the display has fewer than two scored items.
     std::optional<std::vector<int>> items;
+    /// Those of chosen() that maps are made of and scored on: all that are not off the screen.
+    std::vector<Fixation> on_screen;
 
     std::span<const Fixation> chosen() const {
         return std::span(fixations).subspan(has_start ? 1 : 0);
@@ -44,6 +46,8 @@ struct Compared {
     Matching matching;
     MeasureRules rules;
     std::vector<ScoredSource> sources;
+    /// The reference's, if it is known.
+    std::optional<Screen> screen;
     /// Of the reference's screen or, if that is unknown, of where its subjects looked.
     PointDeg half_extent;
     /// The scenes of the reference's first few displays.

@@ -237,4 +237,27 @@ BOOST_FIXTURE_TEST_CASE(sources_of_one_name_are_told_apart, Sources) {
     BOOST_TEST(result.sources.text(2, "folder") == "alike (3)");
 }
 
+BOOST_AUTO_TEST_CASE(fixations_off_the_screen_are_counted_and_are_in_no_map) {
+    const auto compared = [](const std::vector<PointDeg>& lost) {
+        std::vector<Trial> trials;
+        for (const int subject : {1, 2, 3}) {
+            std::vector<PointDeg> places{{-9 + 0.2 * subject, 6}};
+            places.append_range(lost);
+            trials.push_back(trial_through(discs_at({{-9, 6}}), places));
+            trials.back().subject = std::to_string(subject);
+            trials.back().factors = {"left"};
+        }
+        return compare({source_of("people", false, trials)});
+    };
+    const Comparison clean = compared({});
+    // The second is near enough for its blur to reach the screen.
+    const Comparison lost = compared({{-118, 114}, {16.5, 0}});
+    for (const char* measure : {"nss", "auc", "information_gain_bits"}) {
+        BOOST_TEST(value(lost.scanpaths, "mean", {{"measure", measure}}) ==
+                   value(clean.scanpaths, "mean", {{"measure", measure}}));
+    }
+    BOOST_TEST(contains(report_on(lost).text, "6 of 9 fixations are off the screen"));
+    BOOST_TEST(!contains(report_on(clean).text, "off the screen"));
+}
+
 BOOST_AUTO_TEST_SUITE_END()

@@ -81,7 +81,7 @@ public:
         for (const auto& entry : compared.reference().scanpaths) {
             displays_.push_back(&entry);
             for (const Scanpath& path : entry.second) {
-                everywhere_.add(path.chosen());
+                everywhere_.add(path.on_screen);
             }
         }
     }
@@ -107,11 +107,11 @@ public:
             FixationMap map = elsewhere ? everywhere_ : blank_;
             if (elsewhere) {
                 for (const Scanpath& path : own) {
-                    map.add(path.chosen(), -1);
+                    map.add(path.on_screen, -1);
                 }
             } else if (predictor != compared_.chance()) {
                 for (const Scanpath* path : paths) {
-                    map.add(path->chosen());
+                    map.add(path->on_screen);
                 }
             }
             add_scores(people, prepared(paths), std::move(map), predictor, scores);
@@ -185,7 +185,7 @@ private:
         for (const auto& [subject, trials] : by_subject) {
             std::vector<Fixation> fixations;
             for (const Prepared* trial : trials) {
-                std::ranges::copy(trial->path->chosen(), std::back_inserter(fixations));
+                std::ranges::copy(trial->path->on_screen, std::back_inserter(fixations));
             }
             const auto left_out = std::span(fixations).first(predictor == 0 ? fixations.size() : 0);
             map.add(left_out, -1);
@@ -203,7 +203,7 @@ private:
                         ++met;
                     }
                 }
-                for (std::size_t i = 0; i < trial->path->chosen().size(); ++i, ++fixation) {
+                for (std::size_t i = 0; i < trial->path->on_screen.size(); ++i, ++fixation) {
                     of_trial.add(first_map_measure,
                                  {fixation->nss, fixation->auc, fixation->information_gain_bits});
                 }

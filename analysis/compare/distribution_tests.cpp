@@ -53,7 +53,9 @@ std::vector<Table::Row> rows_of(const Compared& compared, const Variable& variab
     if (people.pooled.empty()) {
         return {};
     }
-    const DipTest own_dip = dip_test(people.pooled);
+    const auto dip_of =
+        std::string_view(variable.name).ends_with("_ms") ? dip_test_of_times : dip_test;
+    const DipTest own_dip = dip_of(people.pooled);
     const double ceiling = subject_distance(people, people);
     const double floor = subject_distance(people, Values(variable, groups.back()));
     std::vector<Table::Row> rows{{variable.name, compared.reference().label, people.pooled.size(),
@@ -61,7 +63,7 @@ std::vector<Table::Row> rows_of(const Compared& compared, const Variable& variab
                                   missing, ceiling, floor}};
     for (std::size_t source = 1; source < compared.chance(); ++source) {
         const Values other(variable, groups[source]);
-        const DipTest dip = dip_test(other.pooled);
+        const DipTest dip = dip_of(other.pooled);
         const double gap = ks_distance(people.pooled, other.pooled);
         rows.push_back({variable.name, compared.sources[source].label, other.pooled.size(), dip.dip,
                         dip.p, gap, ks_p_value(gap, people.pooled.size(), other.pooled.size()),

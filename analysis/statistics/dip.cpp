@@ -3,7 +3,10 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <complex>
 #include <memory>
+#include <numbers>
+#include <utility>
 
 #include "core/memo.hpp"
 #include "core/random.hpp"
@@ -84,11 +87,16 @@ double dip_of(Sample x) {
     return dip / (2 * static_cast<double>(x.size()));
 }
 
-std::vector<double> without_ties(Sample sorted) {
+double smallest_step(Sample sorted) {
     double step = infinity;
     for (std::size_t i = 1; i < sorted.size(); ++i) {
         step = sorted[i] > sorted[i - 1] ? std::min(step, sorted[i] - sorted[i - 1]) : step;
     }
+    return step;
+}
+
+std::vector<double> without_ties(Sample sorted) {
+    const double step = smallest_step(sorted);
     std::vector<double> spread;
     for (auto first = sorted.begin(); first != sorted.end();) {
         const auto last = std::upper_bound(first, sorted.end(), *first);
@@ -99,6 +107,49 @@ std::vector<double> without_ties(Sample sorted) {
         first = last;
     }
     return spread;
+}
+
+// Times that were sampled every q ms keep one phase of that period, even if they are then rounded
+// or jittered: |mean exp(2 pi i t / q)| has a peak there. This is the longest such period, or 0.
+double sampling_period_ms(Sample sorted_ms) {
+    constexpr double lowest_per_ms = 0.027;
+    constexpr double highest_per_ms = 0.5;
+    constexpr double widest_ms = 2000;
+    std::vector<double> times;
+    const double median = sorted_ms[sorted_ms.size() / 2];
+    for (const std::size_t i : spread_over(sorted_ms.size(), 500)) {
+        if (std::abs(sorted_ms[i] - median) <= widest_ms / 2) {
+            times.push_back(sorted_ms[i] - median);
+        }
+    }
+    if (times.empty()) {
+        return 0;
+    }
+    const double step = 1 / (8 * std::max(times.back() - times.front(), 100.0));
+    std::vector<std::complex<double>> sums(
+        static_cast<std::size_t>((highest_per_ms - lowest_per_ms) / step));
+    for (const double time : times) {
+        const auto turn = std::polar(1.0, 2 * std::numbers::pi * time * step);
+        auto phase = std::polar(1.0, 2 * std::numbers::pi * time * lowest_per_ms);
+        for (std::complex<double>& sum : sums) {
+            sum += std::exchange(phase, phase * turn);
+        }
+    }
+    const auto coherence = [&](std::size_t k) {
+        return std::abs(sums[k]) / static_cast<double>(times.size());
+    };
+    // By chance, n times reach a coherence c with the probability exp(-n c^2).
+    const double least = std::clamp(std::sqrt(9 / static_cast<double>(sorted_ms.size())), 0.2, 0.9);
+    for (std::size_t k = 1; k + 1 < sums.size(); ++k) {
+        const double before = coherence(k - 1);
+        const double here = coherence(k);
+        const double after = coherence(k + 1);
+        if (here >= least && here > before && here >= after) {
+            const double vertex = (before - after) / (2 * (before - 2 * here + after));
+            return 1 / (lowest_per_ms + step * (static_cast<double>(k) + vertex));
+        }
+    }
+    return 0;
 }
 
 std::shared_ptr<const std::vector<double>> uniform_dips(std::size_t count) {
@@ -132,6 +183,33 @@ DipTest dip_test(Sample sorted) {
     const auto as_large = std::ranges::count_if(
         *uniform_dips(tabled), [&](double null) { return null >= scaled - 1e-12; });
     return {dip, static_cast<double>(as_large + 1) / (null_samples + 1)};
+}
+
+// Each time gets uniform noise as wide as the sampling period, which fills the gaps, and logistic
+// noise with an SD of 1.5 ms for what rounding leaves. Both are log-concave, so they add no peak to
+// a single one (Ibragimov 1956). They come from an evenly spread sequence, not from random draws.
+DipTest dip_test_of_times(Sample sorted_ms) {
+    if (sorted_ms.size() < 4 || sorted_ms.front() == sorted_ms.back()) {
+        return dip_test(sorted_ms);
+    }
+    double period_ms = sampling_period_ms(sorted_ms);
+    if (std::ranges::adjacent_find(sorted_ms) != sorted_ms.end()) {
+        period_ms = std::max(period_ms, smallest_step(sorted_ms));
+    }
+    if (period_ms == 0) {
+        return dip_test(sorted_ms);
+    }
+    constexpr double logistic_scale_ms = 0.8;
+    std::vector<double> spread;
+    for (const double time_ms : sorted_ms) {
+        const auto count = static_cast<double>(spread.size() + 1);
+        const double u = std::fmod(count * std::numbers::phi, 1);
+        const double v = std::fmod(count * std::numbers::sqrt2, 1);
+        spread.push_back(time_ms + period_ms * (u - 0.5) +
+                         logistic_scale_ms * std::log(v / (1 - v)));
+    }
+    std::ranges::sort(spread);
+    return dip_test(spread);
 }
 
 }  // namespace looknext

@@ -16,4 +16,7 @@ struct DipTest {
 /// than four values, or only equal ones, give NaN.
 DipTest dip_test(Sample sorted);
 
+/// The same for times in ms, which a tracker may have sampled at any rate from 30 Hz up.
+DipTest dip_test_of_times(Sample sorted_ms);
+
 }  // namespace looknext

@@ -1,6 +1,7 @@
 #include "analysis/compare/matching.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "core/error.hpp"
 #include "core/random.hpp"
@@ -90,7 +91,32 @@ bool file_names_differ(const Levels& levels) {
         levels, [&](const std::string& level) { return names.insert(file_name_in(level)).second; });
 }
 
+bool names_a_task(const std::string& factor) {
+    const std::string name = lower_case(factor);
+    return name.contains("task") || name.contains("instruction") || name.contains("question") ||
+           holds(
+               Names{"target", "target_name", "target_category", "target_object", "search_target"},
+               name);
+}
+
 }  // namespace
+
+std::string sought_on_picture(const Scene& scene) {
+    std::set<std::string> looks;
+    for (const SoughtObject& sought : scene.backdrop ? scene.sought : std::vector<SoughtObject>()) {
+        const Appearance& look = sought.look;
+        looks.insert(fmt::format(
+            " | {} {}{} {} {:.1f}°", shape_names()[static_cast<std::size_t>(look.shape)],
+            file_name_in(look.picture), look.text, format_color(look.color), look.size_deg));
+    }
+    for (const Item& item : scene.backdrop ? scene.items : std::vector<Item>()) {
+        if (item.role == Role::target && item.look.shape == Shape::area) {
+            looks.insert(fmt::format(" | target at {}°, {}°", std::lround(item.position.x),
+                                     std::lround(item.position.y)));
+        }
+    }
+    return looks | std::views::join | std::ranges::to<std::string>();
+}
 
 Matching::Matching(const Sources& sources, const CompareOptions& options)
     : where_(options.where), display_factors_(options.match) {
@@ -99,16 +125,26 @@ Matching::Matching(const Sources& sources, const CompareOptions& options)
         choose_display_factors(sources);
     }
     choose_conditions(sources, options);
+    choose_task_factors(sources);
     join_levels(sources);
     std::string examples;
     for (const TrialSource& source : sources) {
         std::set<Levels> conditions;
         std::set<std::string> displays;
+        std::map<std::string, std::string> sought;
         const auto reader = source.read(TrialSource::Gaze::skip);
         while (std::optional<Trial> trial = reader->next()) {
             if (admit(*trial, &source - sources.data())) {
                 conditions.insert(key_of(*trial, source.info()));
-                displays.insert(display_of(*trial, source.info(), ""));
+                const std::string& display =
+                    *displays.insert(display_of(*trial, source.info(), "")).first;
+                if (const auto scene =
+                        display.empty() || targets_differ_ ? nullptr : reader->scene()) {
+                    const std::string own = sought_on_picture(*scene);
+                    targets_differ_ =
+                        sought.try_emplace(display + task_of(*trial, source.info()).shared, own)
+                            .first->second != own;
+                }
             }
         }
         if (conditions.empty()) {
@@ -164,9 +200,47 @@ void Matching::choose_conditions(const Sources& sources, const CompareOptions& o
     }
 }
 
+void Matching::choose_task_factors(const Sources& sources) {
+    task_factors_ = conditions_;
+    for (std::size_t source = 0; source < sources.size(); ++source) {
+        for (const std::string& name : sources[source].info().factors) {
+            if (!names_a_task(name) || holds(display_factors_, name)) {
+                continue;
+            }
+            if (all_have(sources, &RunInfo::factors, name)) {
+                add_once(task_factors_, name);
+            } else if (holds(sources[0].info().factors, name)) {
+                add_once(unshared_task_factors_, name);
+            } else if (const LevelSet levels = levels_in(sources[source], {name})[0];
+                       !display_factors_.empty() &&
+                       (where_.contains(name) ? chosen_among(levels, name, where_.at(name))
+                                              : levels.all())
+                               .size() > 1) {
+                mixing_.insert(source);
+                notes_.push_back(
+                    fmt::format("The scanpaths of {0} are not compared: it has several values of "
+                                "{1}, and the reference "
+                                "has no such factor. --where {1}=VALUE keeps one.",
+                                sources[source].name(), name));
+            }
+        }
+    }
+}
+
+Matching::Task Matching::task_of(const Trial& trial, const RunInfo& info) const {
+    const auto text_of = [&](const Names& factors) {
+        const Levels levels = pick_levels(info.factors, trial.factors, factors);
+        return std::ranges::all_of(levels, &std::string::empty)
+                   ? ""
+                   : " | " + describe_levels(factors, levels);
+    };
+    return {text_of(task_factors_), text_of(unshared_task_factors_)};
+}
+
 void Matching::join_levels(const Sources& sources) {
-    Names factors = conditions_;
+    Names factors = task_factors_;
     add_new(factors, display_factors_);
+    add_new(factors, unshared_task_factors_);
     const std::size_t joined = factors.size();
     for (const auto& wanted : where_) {
         add_once(factors, wanted.first);

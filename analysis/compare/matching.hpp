@@ -6,6 +6,10 @@
 
 namespace looknext::comparing {
 
+/// What a subject looks for on a picture, in words that are the same in every source. Empty for a
+/// display that is no picture.
+std::string sought_on_picture(const Scene& scene);
+
 /// Which trials of several sources belong together.
 class Matching {
 public:
@@ -27,6 +31,18 @@ public:
     std::string display_of(const Trial& trial, const RunInfo& info,
                            const std::string& scene_id) const;
 
+    /// The reference's factors that set trials on one display apart, as "task = search": the
+    /// conditions and any that names a task. Those that some source lacks are `unshared`.
+    struct Task {
+        std::string shared;
+        std::string unshared;
+    };
+    Task task_of(const Trial& trial, const RunInfo& info) const;
+    /// Whether a source has several tasks that the reference cannot tell apart.
+    bool mixes_tasks(std::size_t source) const { return mixing_.contains(source); }
+    /// Whether some source shows one picture with different things to look for.
+    bool targets_differ() const { return targets_differ_; }
+
 private:
     /// What becomes of the levels in one factor column. Those that it lacks are not wanted.
     using Spelling = std::map<std::string, std::string>;
@@ -34,11 +50,16 @@ private:
     void join_levels(const std::vector<TrialSource>& sources);
     void choose_display_factors(const std::vector<TrialSource>& sources);
     void choose_conditions(const std::vector<TrialSource>& sources, const CompareOptions& options);
+    void choose_task_factors(const std::vector<TrialSource>& sources);
     Levels key_of(const Trial& trial, const RunInfo& info) const;
 
     Where where_;
     std::vector<std::string> display_factors_;
     std::vector<std::string> conditions_;
+    std::vector<std::string> task_factors_;
+    std::vector<std::string> unshared_task_factors_;
+    std::set<std::size_t> mixing_;
+    bool targets_differ_ = false;
     /// For each source, by column.
     std::vector<std::map<std::size_t, Spelling>> spellings_;
     std::set<Levels> shared_conditions_;

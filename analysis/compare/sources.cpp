@@ -36,10 +36,10 @@ Scanpath scanpath_of(const Trial& trial, const TrialScore& score, const Compared
     std::erase_if(path.fixations,
                   [](const Fixation& fixation) { return !is_known(fixation.position); });
     path.fixations.resize(std::min(path.fixations.size(), max_fixations));
-    std::ranges::copy_if(path.chosen(), std::back_inserter(path.on_screen),
-                         [&](const Fixation& fixation) {
-                             return !compared.screen || compared.screen->contains(fixation.position);
-                         });
+    std::ranges::copy_if(
+        path.chosen(), std::back_inserter(path.on_screen), [&](const Fixation& fixation) {
+            return !compared.screen || compared.screen->contains(fixation.position);
+        });
     if (score.scored_items >= 2) {
         path.items = item_sequence(trial, compared.rules);
         path.items->resize(std::min(path.items->size(), max_fixations));
@@ -85,12 +85,18 @@ Trial chance_trial(Trial trial, const Compared& compared, RandomStream& random) 
 }
 
 // Recordings seldom say whether their viewing was a search, so `find` and `free` go together.
-std::string task_of(const Scene& scene) {
+std::string rule_of(const Scene& scene) {
     const auto [rule, go] = std::pair(scene.instruction.rule, scene.instruction.go);
     return (rule == Rule::find || rule == Rule::free
                 ? ""
                 : " | " + rule_names()[static_cast<std::size_t>(rule)]) +
            (go == GoSignal::display ? "" : " | " + go_signal_names()[static_cast<std::size_t>(go)]);
+}
+
+bool has_key_from(const std::map<std::string, std::vector<Scanpath>>& paths,
+                  const std::string& start) {
+    const auto next = paths.lower_bound(start);
+    return next != paths.end() && next->first.starts_with(start);
 }
 
 class SourceReader {
@@ -152,16 +158,21 @@ private:
     // Reservoir sampling: each of a display's trials is equally likely to be kept.
     void keep_scanpath(Trial trial, const TrialScore& score) {
         const bool is_reference = compared_.sources.empty();
-        std::string display = compared_.matching.display_of(trial, info_, reader_->display_id());
-        // A scene's id holds its task, and a factor's value does not.
-        if (!compared_.matching.display_factors().empty() && trial.scene &&
-            (is_reference || !compared_.sample_scenes.empty())) {
-            display += task_of(*trial.scene);
+        const Matching& matching = compared_.matching;
+        std::string display = matching.display_of(trial, info_, reader_->display_id());
+        if (display.empty() || (!as_chance_ && matching.mixes_tasks(compared_.sources.size()))) {
+            return;
         }
-        const bool wanted = is_reference
-                                ? scanpaths_.size() < max_displays || scanpaths_.contains(display)
-                                : compared_.reference().scanpaths.contains(display);
-        if (display.empty() || !wanted) {
+        // A scene's id holds its task, and a factor's value does not.
+        if (!matching.display_factors().empty() && trial.scene &&
+            (is_reference || !compared_.sample_scenes.empty())) {
+            display += rule_of(*trial.scene) +
+                       (matching.targets_differ() ? sought_on_picture(*trial.scene) : "");
+        }
+        const Matching::Task task = matching.task_of(trial, info_);
+        display += task.shared + task_mark + task.unshared;
+        if (is_reference ? scanpaths_.size() >= max_displays && !scanpaths_.contains(display)
+                         : !has_key_from(compared_.reference().scanpaths, display)) {
             return;
         }
         std::vector<Scanpath>& paths = scanpaths_[display];
@@ -214,6 +225,15 @@ PointDeg extent_of(const Compared& compared) {
 }
 
 }  // namespace
+
+const std::vector<Scanpath>& ScoredSource::scanpaths_on(const std::string& display) const {
+    static const std::vector<Scanpath> none;
+    auto found = scanpaths.find(display);
+    if (found == scanpaths.end()) {
+        found = scanpaths.find(display.substr(0, display.find(task_mark) + 1));
+    }
+    return found == scanpaths.end() ? none : found->second;
+}
 
 Compared::Compared(const std::vector<TrialSource>& given, const CompareOptions& chosen,
                    Progress& progress)

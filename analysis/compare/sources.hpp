@@ -19,6 +19,9 @@ struct Scanpath {
     }
 };
 
+/// In a display's key, what follows this is the part of the task that only some sources know.
+inline constexpr char task_mark = '\x1f';
+
 /// A source's trials that count, under the comparison's rules.
 struct ScoredSource {
     std::string label;
@@ -27,8 +30,11 @@ struct ScoredSource {
     MeasureTable table;
     /// How many trials were left out, by reason.
     std::map<std::string, std::size_t> left_out;
-    /// By display: a random sample if there are many.
+    /// By display and task: a random sample if there are many.
     std::map<std::string, std::vector<Scanpath>> scanpaths;
+
+    /// For one of the reference's keys. A source that knows of no tasks answers for each.
+    const std::vector<Scanpath>& scanpaths_on(const std::string& display) const;
 };
 
 /// All that the parts of a comparison work on.

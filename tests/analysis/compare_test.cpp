@@ -8,6 +8,7 @@
 #include "analysis/compare/scanpaths/multimatch.hpp"
 #include "analysis/compare/scanpaths/sequences.hpp"
 #include "analysis/compare/simulated_experiments.hpp"
+#include "core/text.hpp"
 #include "report/report.hpp"
 #include "tests/support/close.hpp"
 #include "tests/support/command.hpp"
@@ -258,6 +259,44 @@ BOOST_AUTO_TEST_CASE(fixations_off_the_screen_are_counted_and_are_in_no_map) {
     }
     BOOST_TEST(contains(report_on(lost).text, "6 of 9 fixations are off the screen"));
     BOOST_TEST(!contains(report_on(clean).text, "off the screen"));
+}
+
+// Everyone looks left for a cup and right for a clock, so only pooling lowers the similarity.
+BOOST_AUTO_TEST_CASE(tasks_on_one_picture_are_never_pooled) {
+    const auto source = [](const char* name, const std::string& factor, bool with_scenes) {
+        std::vector<Trial> trials;
+        for (int i = 0; i < 8; ++i) {
+            const PointDeg place{i % 2 == 0 ? -9.0 : 9.0, 0};
+            const auto scene = discs_at({place}, 1);
+            scene->backdrop = {"room.png", 100};
+            scene->items[0].look.shape = Shape::area;
+            trials.push_back(trial_through(with_scenes ? scene : nullptr, {place}));
+            trials.back().subject = std::to_string(i / 2);
+            trials.back().factors = {"room.png", i % 2 == 0 ? "cup" : "clock"};
+        }
+        return TrialSource({.name = name,
+                            .source = name,
+                            .factors = {"image", factor},
+                            .input_hashes = {{"room.png", "0"}}},
+                           trials);
+    };
+    const auto distance_deg = [](const Comparison& result, const char* folder) {
+        return value(result.scanpaths, "mean", {{"measure", "dtw_deg"}, {"folder", folder}});
+    };
+    const char* ceiling = "ceiling: other subjects";
+    for (const auto& [factor, with_scenes] : {std::pair("task", false), {"block", true}}) {
+        const Comparison result =
+            compare({source("a", factor, with_scenes), source("b", factor, with_scenes)},
+                    {.match = {"image"}});
+        BOOST_TEST(distance_deg(result, ceiling) == 0);
+        BOOST_TEST(distance_deg(result, "b") == 0);
+    }
+    // A model that knows of no task is scored on each, and does not make people's a single one.
+    const Comparison untold = compare({source("a", "task", false), source("b", "block", false)});
+    BOOST_TEST(distance_deg(untold, ceiling) == 0);
+    CHECK_CLOSE(distance_deg(untold, "b"), 9, 1e-6);
+    const Comparison unknown = compare({source("a", "block", false), source("b", "task", false)});
+    BOOST_TEST(contains(join(unknown.notes, ""), "The scanpaths of b are not compared"));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

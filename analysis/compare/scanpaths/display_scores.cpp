@@ -130,9 +130,7 @@ private:
     }
 
     Paths on_display(std::size_t source, const std::string& display, RandomStream& random) const {
-        const auto& all = compared_.sources[source].scanpaths;
-        const auto found = all.find(display);
-        return found == all.end() ? Paths{} : shuffled(found->second, random);
+        return shuffled(compared_.sources[source].scanpaths_on(display), random);
     }
 
     Paths from_other_displays(std::size_t index, RandomStream& random) const {

@@ -84,17 +84,52 @@ void view(const Arguments& arguments) {
                             options);
 }
 
+void read_crop(const Arguments& arguments, viewer::VideoOptions& options) {
+    const std::string& typed = arguments.text("crop");
+    options.crop_to_content = lower_case(typed) == "auto";
+    if (options.crop_to_content) {
+        return;
+    }
+    const Names sides = split(lower_case(typed), 'x');
+    const auto side = [&](std::size_t i) {
+        return sides.size() == 2 ? parse_number(sides[i]).value_or(0) : 0;
+    };
+    if (std::min(side(0), side(1)) < 1) {
+        throw InputError(
+            "--crop {}: allowed: auto, or a width and a height of at least 1 degree, such as 24x16",
+            typed);
+    }
+    options.crop_half_extent = PointDeg{side(0) / 2, side(1) / 2};
+}
+
+viewer::Titles titles_from(const Arguments& arguments, std::size_t views) {
+    viewer::Titles titles{.panels = arguments.all("panel-title")};
+    if (arguments.has("title")) {
+        titles.heading = arguments.text("title");
+    }
+    const std::size_t panels = views * (arguments.has("beside") ? 2 : 1);
+    if (!titles.panels.empty() && (panels == 1 || titles.panels.size() > panels)) {
+        throw InputError("--panel-title {}: the picture has {}; --title names the whole",
+                         titles.panels.back(), count_of(panels, "panel"));
+    }
+    return titles;
+}
+
 viewer::VideoOptions video_options(const Arguments& arguments) {
     viewer::VideoOptions options{
         .out = arguments.text("out"),
 
         .views = views_from(arguments),
         .size = size_from(arguments),
-        .framed = arguments.has("framed"),
+        .framed = arguments.has("framed") || (arguments.has("crop") && !arguments.has("heat-map")),
         .slow = slow_from(arguments),
         .lead_ms = arguments.has("lead-ms") ? std::optional(arguments.number("lead-ms", 0, 60000))
                                             : std::nullopt,
         .hold_ms = arguments.number_or("hold-ms", 0, 60000, 0)};
+    options.titles = titles_from(arguments, options.views.size());
+    if (arguments.has("crop")) {
+        read_crop(arguments, options);
+    }
     if (arguments.has("fps")) {
         options.fps = arguments.number("fps", 1, 1000);
     }
@@ -171,6 +206,11 @@ Command video_command() {
              "what makes others' trials the same: display (default), condition, number or any"},
             {"framed", "",
              "put the heading above the display; by default frames have the screen's pixels"},
+            {"crop", "WxH",
+             "show only the middle of the screen, in degrees; auto fits the items and the gaze"},
+            {"title", "TEXT",
+             "in place of the subject, trial and factors; the mark of simulated data stays"},
+            {"panel-title", "TEXT", "of the next tiled panel", true},
             {"fps", "N", "frames a second (default: 60, or 25 for a GIF)"},
             {"lead-ms", "MS",
              "begin each trial this long before time 0 (default: just before its first item or go "

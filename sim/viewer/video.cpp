@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 
 #include "core/error.hpp"
 #include "core/monitor.hpp"
 #include "core/text.hpp"
+#include "data/framing.hpp"
 #include "sim/viewer/frame/bitmaps.hpp"
 #include "sim/viewer/frame/composer.hpp"
 #include "sim/viewer/frame/marks.hpp"
@@ -62,15 +64,62 @@ void expect_one_trial(const Extent& found, const Selection& selection) {
     }
 }
 
+// Each note goes to the terminal once.
+class Notes {
+public:
+    explicit Notes(const Selection& selection) : monitor_(selection.recording->monitor()) {}
+    void tell(const std::vector<std::string>& notes) {
+        for (const std::string& note : notes) {
+            if (told_.insert(note).second) {
+                monitor_.note("note: " + note);
+            }
+        }
+    }
+
+private:
+    const Monitor& monitor_;
+    std::set<std::string> told_;
+};
+
+// One crop serves all trials, so the picture keeps its scale.
+std::optional<PointDeg> crop_for(const Selection& selection, const VideoOptions& options) {
+    if (!options.crop_to_content) {
+        return options.crop_half_extent;
+    }
+    PointDeg reach;
+    double seconds = 0;
+    for_each_showing(selection, [&](std::vector<Overlay> groups) {
+        for (const Overlay& group : groups) {
+            const GroupPanels panels(group);
+            for (const Trial& trial : group.trials) {
+                const PointDeg own = reach_of(panels.scene(), trial.fixations);
+                reach = {std::max(reach.x, own.x), std::max(reach.y, own.y)};
+            }
+        }
+        const GazeTrack lead(groups[0].trials[0].fixations);
+        seconds += options.slow * (lead.end_ms() - lead.start_ms() + options.hold_ms) / 1000;
+        return seconds < options.max_seconds;
+    });
+    return framing_of(reach);
+}
+
+FrameOptions look_of(const VideoOptions& options, SizePx size) {
+    return {.size = size,
+            .views = options.views,
+            .framed = options.framed,
+            .titles = options.titles,
+            .with_notes = false};
+}
+
 VideoSummary write_still(const Selection& selection, const VideoOptions& options) {
     VideoSummary summary{.trials = 1, .frames = 1};
+    const std::optional<PointDeg> crop = crop_for(selection, options);
     for_each_showing(selection, [&](std::vector<Overlay> groups) {
-        Composer composer(std::move(groups));
+        Composer composer(std::move(groups), crop);
+        const double time_ms = options.at_ms.value_or(whole_trial);
+        Notes(selection).tell(composer.notes(time_ms));
         summary.size = frame_size(composer, options, Format::still);
-        write_drawing(options.out, composer.frame(options.at_ms.value_or(whole_trial),
-                                                  {.size = summary.size,
-                                                   .views = options.views,
-                                                   .framed = options.framed}));
+        write_drawing(options.out, composer.frame(time_ms, look_of(options, summary.size)));
         return true;
     });
     return summary;
@@ -115,8 +164,11 @@ VideoSummary write_video(const Selection& selection, const VideoOptions& options
     std::unique_ptr<FrameSink> sink;
     Bitmap picture;
     double played_ms = 0;
+    Notes notes(selection);
+    const std::optional<PointDeg> crop = crop_for(selection, options);
     for_each_showing(selection, [&](std::vector<Overlay> groups) {
-        Composer composer(std::move(groups));
+        Composer composer(std::move(groups), crop);
+        notes.tell(composer.notes(0));
         if (!sink) {
             summary.size = frame_size(composer, options, format);
             sink = format == Format::mp4   ? mp4_sink(options.out, summary.size, fps)
@@ -124,8 +176,9 @@ VideoSummary write_video(const Selection& selection, const VideoOptions& options
                                            : png_sink(options.out);
         }
         const double lead_ms = options.lead_ms.value_or(composer.lead_in_ms(false));
-        const FrameOptions look{summary.size, options.views, speed_text(options.slow), lead_ms,
-                                options.framed};
+        FrameOptions look = look_of(options, summary.size);
+        look.status = speed_text(options.slow);
+        look.lead_ms = lead_ms;
         // Rounding the running total keeps a long film from drifting.
         played_ms += composer.end_ms() - composer.start_ms() + lead_ms + options.hold_ms;
         const long count = std::max(1L, checked_frames(played_ms) - summary.frames);
@@ -169,10 +222,12 @@ VideoSummary write_heat_map(const Selection& selection, const VideoOptions& opti
             }
         }
     });
-    Composer composer({lead});
+    Composer composer({lead}, crop_for(selection, options));
+    Notes(selection).tell(composer.notes(whole_trial));
     summary.size = frame_size(composer, options, Format::still);
     GroupPanels& group = composer.first();
-    const Viewport viewport(group.scene().screen, {0, 0, summary.size.width, summary.size.height});
+    const Viewport viewport(composer.screen_of(group),
+                            {0, 0, summary.size.width, summary.size.height});
     DensityMap field(viewport);
     for (const auto& [cell, time_ms] : dwell_ms) {
         field.add(cell_deg * PointDeg{cell.first, cell.second},
@@ -186,12 +241,12 @@ VideoSummary write_heat_map(const Selection& selection, const VideoOptions& opti
     const std::string heading =
         fmt::format("{} · fixations: {} · trials: {} · σ = {}°", lead.recording->origin(),
                     fixations, summary.trials, sigma_deg);
-    write_drawing(options.out,
-                  captioned(std::move(panel), summary.size, heading,
-                            selection.match == Match::any || selection.match == Match::number
-                                ? ""
-                                : factor_text(lead.recording->info(), lead.trials[0]),
-                            group.notes(whole_trial)));
+    const std::string factors = selection.match == Match::any || selection.match == Match::number
+                                    ? ""
+                                    : factor_text(lead.recording->info(), lead.trials[0]);
+    const std::optional<std::string>& own = options.titles.heading;
+    write_drawing(options.out, captioned(std::move(panel), summary.size, own.value_or(heading),
+                                         own ? lead.recording->origin() : factors));
     return summary;
 }
 

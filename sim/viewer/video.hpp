@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "sim/viewer/frame/drawing.hpp"
+#include "sim/viewer/frame/composer.hpp"
 #include "sim/viewer/selection.hpp"
 #include "sim/viewer/views.hpp"
 
@@ -33,6 +33,11 @@ struct VideoOptions {
     double max_seconds = infinity;
     /// A still shows this moment, or else the whole trial.
     std::optional<double> at_ms;
+    /// Shows the screen as far as this from its centre.
+    std::optional<PointDeg> crop_half_extent;
+    /// The same, as far as the items and the gaze of the chosen trials reach.
+    bool crop_to_content = false;
+    Titles titles;
 };
 
 struct VideoSummary {
@@ -42,6 +47,7 @@ struct VideoSummary {
     double seconds = 0;
 };
 
+/// Notes on what is shown go to the recording's monitor, not into the frames.
 /// Frame k of a trial shows the moment k / (fps * slow) after its start.
 VideoSummary write_video(const Selection& selection, const VideoOptions& options);
 

@@ -156,9 +156,49 @@ BOOST_AUTO_TEST_CASE(changed_and_missing_pictures_are_reported) {
     BOOST_TEST(contains(video("changed.png").errors, "p.png has changed"));
     fs::remove(picture);
     BOOST_TEST(contains(video("gone.png", "--view all").errors, "missing"));
-    BOOST_TEST(decode(folder / "same.png").at(0).find(palette::orange).pixels == 0);
-    BOOST_TEST(decode(folder / "changed.png").at(0).find(palette::orange).pixels > 50);
-    BOOST_TEST(decode(folder / "gone.png").at(0).find(palette::orange).pixels > 50);
+    for (const char* name : {"same.png", "changed.png", "gone.png"}) {
+        BOOST_TEST(decode(folder / name).at(0).find(palette::orange).pixels == 0, name);
+    }
+}
+
+BOOST_AUTO_TEST_CASE(a_crop_enlarges_the_middle_of_the_screen) {
+    // 20 degrees fill 640 px, and the two discs are 14 degrees apart across and 9 up.
+    const Frame first = frames("a.png", "--crop 20x12 --size 640x600 --at-ms 300").at(0);
+    const Frame second = frames("b.png", "--crop 20x12 --size 640x600 --at-ms 500").at(0);
+    const PointPx from = first.find(palette::yellow).center;
+    BOOST_TEST(std::abs(from.x - (320 + 8 * 32)) < 1);
+    BOOST_TEST(second.find(palette::yellow).distance_px({from.x - 14 * 32, from.y + 8 * 32}) < 1);
+    const auto item_pixels = [&](const char* out, const char* options) {
+        return frames(out, options).at(0).find(test::item_red).pixels;
+    };
+    BOOST_TEST(item_pixels("c.png", "--crop auto --at-ms 0") >
+               2 * item_pixels("d.png", "--at-ms 0"));
+    BOOST_TEST(contains(video("e.png", "--crop 20").errors, "such as 24x16"));
+}
+
+BOOST_AUTO_TEST_CASE(a_title_replaces_the_heading_but_for_the_mark_of_simulated_data) {
+    const std::string options = "--framed --title " + std::string(300, 'x');
+    const Frame simulated = frames("a.png", options).at(0);
+    BOOST_TEST(
+        (frames("b.png", options + " --trial 2 --subject 2").at(0).rgb.substr(0, 3 * 640 * 36) ==
+         simulated.rgb.substr(0, 3 * 640 * 36)));
+    RunInfo info = test::watched_info();
+    info.simulated = false;
+    results = write("people", info, test::watched_trials());
+    BOOST_TEST((frames("c.png", options).at(0).rgb != simulated.rgb));
+    BOOST_TEST(contains(video("d.png", "--panel-title A").errors, "has 1 panel"));
+}
+
+BOOST_AUTO_TEST_CASE(notes_go_to_the_terminal_once) {
+    std::vector<Trial> trials = test::watched_trials();
+    for (Trial& trial : trials) {
+        trial.scene = nullptr;
+    }
+    results = write("bare", test::watched_info(), trials);
+    const std::string errors = video("a.gif", "--trial all --fps 2").errors;
+    BOOST_TEST(contains(errors, "note: No display is attached"));
+    BOOST_TEST(errors.find("note:") == errors.rfind("note:"));
+    BOOST_TEST(decode(folder / "a.gif").at(0).find(palette::orange).pixels == 0);
 }
 
 BOOST_AUTO_TEST_CASE(bad_requests_name_the_cause_and_write_nothing) {

@@ -52,7 +52,9 @@ Image to_image(const Bitmap& bitmap) {
 // Scaled to the viewport's central scale first, so that the warp never skips pixels.
 Bitmap projected(const Image& image, const Viewport& viewport) {
     const Screen& screen = viewport.screen();
-    const double scale = screen.pixels_per_degree() / image.pixels_per_degree();
+    constexpr double most_enlarged = 4;  // a cropped view would need a huge picture
+    const double scale =
+        std::min(screen.pixels_per_degree() / image.pixels_per_degree(), most_enlarged);
     const auto side = [&](int px) {
         return static_cast<int>(std::clamp<double>(std::round(scale * px), 1, max_side_px));
     };
@@ -61,7 +63,7 @@ Bitmap projected(const Image& image, const Viewport& viewport) {
                0, 0, cv::INTER_AREA);
     Bitmap bitmap;
     cv::Mat4b out = resized(bitmap, {screen.width_px(), screen.height_px()});
-    if (!screen.physical() && scaled.size() == out.size()) {
+    if (!screen.physical() && scale < most_enlarged && scaled.size() == out.size()) {
         scaled.copyTo(out);
         return bitmap;
     }

@@ -5,7 +5,9 @@
 
 #include <fmt/core.h>
 
+#include "core/lists.hpp"
 #include "core/text.hpp"
+#include "data/framing.hpp"
 #include "sim/viewer/frame/bitmaps.hpp"
 #include "sim/viewer/frame/grid.hpp"
 #include "sim/viewer/frame/lettering.hpp"
@@ -59,6 +61,21 @@ std::string who(const Overlay& group) {
                ? fmt::format("{} · subject {} · trial {}", group.recording->origin(), trial.subject,
                              trial.number)
                : fmt::format("{} · {} subjects", group.recording->origin(), group.trials.size());
+}
+
+// Beside another folder, each panel says where its gaze is from, and first, so that no long title
+// can push that out.
+std::string panel_title(const Overlay& group, View view, std::size_t index, bool beside,
+                        const FrameOptions& options) {
+    const Names& own = options.titles.panels;
+    if (!beside) {
+        return index < own.size() ? own[index] : std::string(view_title(view));
+    }
+    const std::string origin = group.recording->origin();
+    return index < own.size()         ? origin + " · " + own[index]
+           : view != options.views[0] ? fmt::format("{} · {}", view_title(view), origin)
+           : options.titles.heading   ? origin
+                                      : who(group);
 }
 
 // A plate keeps a caption legible over a bright picture, and cannot be seen on the page.
@@ -137,7 +154,8 @@ std::string factor_text(const RunInfo& info, const Trial& trial) {
     return join(parts, ", ");
 }
 
-Composer::Composer(std::vector<Overlay> groups) {
+Composer::Composer(std::vector<Overlay> groups, std::optional<PointDeg> half_extent)
+    : half_extent_(half_extent) {
     for (Overlay& group : groups) {
         for (const GazeTrack& track : groups_.emplace_back(std::move(group)).tracks()) {
             duration_ms_ = std::max(duration_ms_, track.end_ms() - track.start_ms());
@@ -145,13 +163,28 @@ Composer::Composer(std::vector<Overlay> groups) {
     }
 }
 
+Screen Composer::screen_of(const GroupPanels& group) const {
+    return half_extent_ ? cropped(group.scene().screen, *half_extent_) : group.scene().screen;
+}
+
+std::vector<std::string> Composer::notes(double time_ms) const {
+    Names all;
+    for (const GroupPanels& group : groups_) {
+        add_new(all, group.notes(time_ms));
+    }
+    return all;
+}
+
 SizePx Composer::natural_size(std::size_t view_count, bool framed, int max_width_px) const {
-    const Screen& screen = first().scene().screen;
+    const Screen screen = screen_of(first());
     const double aspect = std::clamp(aspect_of(screen), 0.2, 2.0);
     const auto even = [](double px) { return 2 * static_cast<int>(std::lround(px / 2)); };
     const auto count = static_cast<int>(view_count * groups_.size());
     if (count == 1) {
-        const double width = std::min(std::max(screen.width_px(), 640), max_width_px);
+        // What is cropped is enlarged to the height of the whole screen.
+        const double own_px =
+            half_extent_ ? first().scene().screen.height_px() / aspect : screen.width_px();
+        const double width = std::min<double>(std::max(own_px, 640.0), max_width_px);
         const Margins margins({even(width), max_side_px});
         return {even(width),
                 even(width * aspect + (framed ? margins.heading_px + margins.bar_px : 0))};
@@ -171,7 +204,8 @@ void Composer::add_heading(Layer& layer, RectPx line, double time_ms, const Fram
     const Trial& trial = group.trials[0];
     const bool alone = groups_.size() == 1 && group.trials.size() == 1;
     std::vector<std::string> clock;
-    if (alone && time_ms >= end_ms() && trial.outcome != Outcome::recorded) {
+    if (alone && !options.titles.heading && time_ms >= end_ms() &&
+        trial.outcome != Outcome::recorded) {
         clock.push_back(outcome_names()[static_cast<std::size_t>(trial.outcome)]);
         std::ranges::replace(clock.back(), '_', ' ');
     }
@@ -188,7 +222,8 @@ void Composer::add_heading(Layer& layer, RectPx line, double time_ms, const Fram
         lettering(join(clock, " · "), {1.0 * line.right(), line.top + line.height / 2.0},
                   {(2 * line.height + 1) / 3, palette::white, 1, line.width / 2});
     add_caption(layer, time);
-    write(layer, groups_.size() == 1 ? who(group) : group.recording->info().name,
+    const std::optional<std::string>& own = options.titles.heading;
+    write(layer, own.value_or(groups_.size() == 1 ? who(group) : group.recording->info().name),
           {line.left, line.top, time.left - line.left - line.height / 2, line.height},
           palette::white);
 
@@ -200,6 +235,9 @@ void Composer::add_heading(Layer& layer, RectPx line, double time_ms, const Fram
     std::vector<std::string> details{is_lone_stage ? std::string(view_title(options.views[0])) : "",
                                      instruction_text(first().scene()),
                                      factor_text(group.recording->info(), trial)};
+    if (own) {
+        details = {groups_.size() == 1 ? group.recording->origin() : ""};
+    }
     std::erase(details, "");
     write(layer, join(details, " · "), line, palette::white);
 }
@@ -258,7 +296,7 @@ Drawing Composer::frame(double time_ms, const FrameOptions& options) {
     const RectPx room{0, margins.heading_px, size.width,
                       size.height - margins.heading_px - margins.bar_px};
     const PanelGrid grid =
-        grid_for(static_cast<int>(groups_.size()), views, aspect_of(first().scene().screen),
+        grid_for(static_cast<int>(groups_.size()), views, aspect_of(screen_of(first())),
                  {room.width, room.height}, margins);
     Drawing drawing{size, palette::page};
     Layer captions{whole};
@@ -267,19 +305,17 @@ Drawing Composer::frame(double time_ms, const FrameOptions& options) {
         const double own_time_ms = time_ms - start_ms() + group.tracks()[0].start_ms();
         for (const View view : options.views) {
             const RectPx cell = tiled ? grid.panel(index++, room) : options.framed ? room : whole;
-            drawing.layers.push_back(group.layer(view, {group.scene().screen, cell}, own_time_ms));
+            drawing.layers.push_back(group.layer(view, {screen_of(group), cell}, own_time_ms));
             if (tiled) {
-                const std::string title = groups_.size() == 1 ? std::string(view_title(view))
-                                          : view == options.views[0]
-                                              ? who(group.group())
-                                              : fmt::format("{} · {}", view_title(view),
-                                                            group.group().recording->origin());
+                const std::string title =
+                    panel_title(group.group(), view, index - 1, groups_.size() > 1, options);
                 const int height = margins.line_px * 5 / 6;
                 write(captions, title, {cell.left, cell.top - height, cell.width, height},
                       palette::quiet_text);
             }
             if (view == options.views[0]) {
-                add_notes(captions, cell, group.notes(time_ms), margins);
+                add_notes(captions, cell, options.with_notes ? group.notes(time_ms) : Names{},
+                          margins);
                 const int top = tiled ? cell.top + margins.gap_px : margins.heading_px;
                 add_subject_key(captions, {cell.left, top, cell.width}, group.group(), margins);
             }
@@ -294,15 +330,13 @@ Drawing Composer::frame(double time_ms, const FrameOptions& options) {
     return drawing;
 }
 
-Drawing captioned(Layer panel, SizePx size, const std::string& heading, const std::string& detail,
-                  std::span<const std::string> notes) {
+Drawing captioned(Layer panel, SizePx size, const std::string& heading, const std::string& detail) {
     const Margins margins(size);
     Layer captions{{0, 0, size.width, size.height}};
     const RectPx line = margins.first_line(size);
     write(captions, heading, line, palette::white);
     write(captions, detail, {line.left, line.bottom(), line.width, line.height * 5 / 6},
           palette::white);
-    add_notes(captions, captions.clip, notes, margins);
     return {size, palette::page, {std::move(panel), std::move(captions)}};
 }
 

@@ -8,6 +8,14 @@
 
 namespace looknext::viewer {
 
+/// The user's own words. Whether the gaze is simulated is said besides.
+struct Titles {
+    /// In place of the subject, the trial, the task and the factors.
+    std::optional<std::string> heading;
+    /// Of tiled panels, row by row.
+    std::vector<std::string> panels;
+};
+
 struct FrameOptions {
     SizePx size;
     std::vector<View> views{View::display};
@@ -17,6 +25,9 @@ struct FrameOptions {
     double lead_ms = 0;
     /// A lone panel too lies below the heading, which then hides none of it.
     bool framed = false;
+    Titles titles;
+    /// Writes what was assumed or left out over the picture.
+    bool with_notes = true;
 };
 
 /// Lays out each frame of some groups of trials that play side by side, for the window and for
@@ -24,7 +35,13 @@ struct FrameOptions {
 /// coordinates of the tables; several panels are tiled under a heading.
 class Composer {
 public:
-    explicit Composer(std::vector<Overlay> groups);
+    /// With a half extent, the screens are cropped to it.
+    explicit Composer(std::vector<Overlay> groups, std::optional<PointDeg> half_extent = {});
+
+    /// As much of a group's screen as is shown.
+    Screen screen_of(const GroupPanels& group) const;
+    /// Those of all groups.
+    std::vector<std::string> notes(double time_ms) const;
 
     GroupPanels& first() { return groups_.front(); }
     const GroupPanels& first() const { return groups_.front(); }
@@ -46,12 +63,12 @@ private:
     void add_time_bar(Layer& layer, RectPx bar, double time_ms, double lead_ms) const;
 
     std::vector<GroupPanels> groups_;
+    std::optional<PointDeg> half_extent_;
     double duration_ms_ = 0;
 };
 
 /// The frame of a lone panel that something else has drawn, with its captions.
-Drawing captioned(Layer panel, SizePx size, const std::string& heading, const std::string& detail,
-                  std::span<const std::string> notes);
+Drawing captioned(Layer panel, SizePx size, const std::string& heading, const std::string& detail);
 
 /// "set_size = 8, target = present"
 std::string factor_text(const RunInfo& info, const Trial& trial);

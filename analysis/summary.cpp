@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -44,6 +45,7 @@ double share_of_trials(const MeasureTable& table, bool (*holds)(const Record&)) 
 
 bool suits(const MeasureTable& table, const Measure& measure) {
     return measure.needs == 0 || table.is(measure.needs) ||
+           holds(table.info().report.tests, measure.name) ||
            std::ranges::count(table.info().report.figures, measure.name, &FigurePlan::measure) > 0;
 }
 
@@ -115,12 +117,7 @@ Names measures_of_task(const MeasureTable& table) {
     return concat(concat(first, first.empty() ? usual : concat({"latency_ms"}, usual)), dwell);
 }
 
-}  // namespace
-
-Table summary_table(const MeasureTable& table) {
-    std::vector<Measure> whole = condition_measures(table);
-    std::vector<Measure> by_quantile;
-    std::ranges::copy_if(whole, std::back_inserter(by_quantile), suits_latency_quantiles);
+std::vector<Measure> with_points_and_tests(const MeasureTable& table, std::vector<Measure> whole) {
     for (const MeasureCurve* curve : summary_curves(table)) {
         for (const int n : table.points_of(*curve)) {
             if (std::ranges::count(whole, curve->at(n).name, &Measure::name) == 0) {
@@ -128,10 +125,25 @@ Table summary_table(const MeasureTable& table) {
             }
         }
     }
+    for (const std::string& name : table.info().report.tests) {
+        if (const Measure measure = measure_named(name);
+            !measure.is_slope() && std::ranges::count(whole, name, &Measure::name) == 0) {
+            whole.push_back(measure);
+        }
+    }
+    return whole;
+}
+
+}  // namespace
+
+Table summary_table(const MeasureTable& table) {
+    const std::vector<Measure> plain = condition_measures(table);
+    std::vector<Measure> by_quantile;
+    std::ranges::copy_if(plain, std::back_inserter(by_quantile), suits_latency_quantiles);
     const Names& by = table.info().conditions;
     Table summary(concat(by, {"measure", latency_quantile, "mean", "sd", "sem", "ci_low", "ci_high",
                               "subjects", "trials"}));
-    add_rows(table, by, whole, summary);
+    add_rows(table, by, with_points_and_tests(table, plain), summary);
     if (const auto slopes = slope_measures(table); !slopes.empty()) {
         add_rows(table, table.conditions_for_slopes(), slopes, summary);
     }
@@ -139,6 +151,58 @@ Table summary_table(const MeasureTable& table) {
         add_rows(table, concat(by, {latency_quantile}), by_quantile, summary);
     }
     return summary;
+}
+
+Table subject_means_table(const MeasureTable& table) {
+    const Names& by = table.info().conditions;
+    std::vector<Measure> measures = with_points_and_tests(table, condition_measures(table));
+    const std::size_t first_slope = measures.size();
+    measures.append_range(slope_measures(table));
+    Names columns = concat(concat({"subject"}, by), {"trials"});
+    for (const Measure& measure : measures) {
+        columns.push_back((holds(by, measure.name) ? "scored_" : "") + measure.name);
+    }
+    struct Row {
+        const TrialGroup* group;
+        std::span<const Record* const> trials;
+        std::vector<double> values;
+    };
+    const std::vector<TrialGroup> groups = table.groups(by);
+    std::vector<Row> rows;
+    for (const TrialGroup& group : groups) {
+        for (const auto own : by_subject(group)) {
+            rows.push_back({&group, own});
+        }
+    }
+    std::ranges::stable_sort(rows, {}, [](const Row& row) { return row.trials[0]->subject; });
+    for_each_index(rows.size(), [&](std::size_t i) {
+        rows[i].values.resize(measures.size(), missing);
+        for (std::size_t m = 0; m < first_slope; ++m) {
+            rows[i].values[m] = value_of(measures[m], rows[i].trials).first;
+        }
+    });
+    // A slope spans the set sizes, and stands in the row of each.
+    for (std::size_t m = first_slope; m < measures.size(); ++m) {
+        const Names spanned = table.conditions_for_slopes();
+        std::map<std::pair<Levels, std::uint32_t>, double> slopes;
+        for (const SubjectValues& cell : table.measure(measures[m].name, spanned)) {
+            for (std::size_t i = 0; i < cell.values.size(); ++i) {
+                slopes[{cell.levels, cell.subjects[i]}] = cell.values[i];
+            }
+        }
+        for (Row& row : rows) {
+            const auto found =
+                slopes.find({pick_levels(by, row.group->levels, spanned), row.trials[0]->subject});
+            row.values[m] = found != slopes.end() ? found->second : missing;
+        }
+    }
+    Table means(columns);
+    for (Row& row : rows) {
+        Table::Row cells{row.trials.size()};
+        cells.append_range(std::exchange(row.values, {}));
+        means.add(concat({table.subjects()[row.trials[0]->subject]}, row.group->levels), cells);
+    }
+    return means;
 }
 
 std::vector<Measure> condition_measures(const MeasureTable& table) {
@@ -190,7 +254,7 @@ std::vector<Measure> slope_measures(const MeasureTable& table) {
 }
 
 std::vector<Measure> main_measures(const MeasureTable& table) {
-    std::vector<std::string> names;
+    Names names = table.info().report.tests;
     for (const FigurePlan& figure : table.info().report.figures) {
         const bool is_curve = std::ranges::any_of(measure_curves(), [&](const MeasureCurve& curve) {
             return curve.whole.name == figure.measure;

@@ -19,6 +19,9 @@ Names rescore_if_changed(const std::filesystem::path& folder, const Arguments& a
 
 void report(const Arguments& arguments) {
     const std::filesystem::path folder = arguments.operands()[0];
+    if (arguments.has("experiment")) {
+        replace_report_plan(folder, arguments.text("experiment"));
+    }
     const Names observers = rescore_if_changed(folder, arguments);
     for (const std::filesystem::path name : observers) {
         // Only a folder within this one is ours to change.
@@ -40,7 +43,9 @@ Command report_command() {
         .operands = "DIR",
         .summary =
             "rebuild the summary and the report of a results folder, perhaps under new rules",
-        .options = with_rule_options({}),
+        .options = with_rule_options(
+            {{"experiment", "FILE",
+              "take the figures, titles and tests from this file's [report], without a new run"}}),
         .run = report,
     };
 }

@@ -20,6 +20,7 @@ pkg_check_modules(gdk_pixbuf REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0)
 pkg_check_modules(hwy REQUIRED IMPORTED_TARGET libhwy)
 pkg_check_modules(muparser REQUIRED IMPORTED_TARGET muparser)
 pkg_check_modules(nlopt REQUIRED IMPORTED_TARGET nlopt)
+pkg_check_modules(rsvg REQUIRED IMPORTED_TARGET librsvg-2.0>=2.54 cairo-pdf)
 
 # Debian ships OpenCV's CMake package only with all of its modules, which is a gigabyte of
 # dependencies. Four modules are enough, so they are found one by one.

@@ -53,11 +53,25 @@ struct Limit {
     std::map<std::string, std::string> other;
 };
 
+/// How a figure looks. What is empty or 0 is chosen to suit it.
+struct FigureStyle {
+    std::string x_title;
+    std::string y_title;
+    /// The two ends of an axis.
+    std::vector<double> x_range;
+    std::vector<double> y_range;
+    /// In print, of the whole figure.
+    double width_mm = 0;
+    double height_mm = 0;
+    /// "within", "between", "sem" or "none".
+    std::string error_bars;
+};
+
 /// One curve figure of a report.
 struct FigurePlan {
     std::string title;
     std::string measure;
-    std::string x;  ///< a factor, or "latency_quantile"
+    std::string x;  ///< a factor, "latency_quantile", or "latency_ms" for a smooth curve
     /// Factors, or "latency_quantile": each combination of their values is a curve.
     std::vector<std::string> by;
     /// Only trials with these factor values count.
@@ -73,6 +87,17 @@ struct FigurePlan {
     std::string effect;
     /// Where the direction and the limits come from.
     std::string source;
+    /// Factors: each combination of their values is a panel.
+    std::vector<std::string> panels;
+    FigureStyle style;
+};
+
+/// The user's own words, for figures and sentences. Tables keep the names of the design.
+struct Wording {
+    /// By the name of a factor or a measure.
+    std::map<std::string, std::string> titles;
+    /// By factor, then by level.
+    std::map<std::string, std::map<std::string, std::string>> levels;
 };
 
 struct ReportPlan {
@@ -85,6 +110,11 @@ struct ReportPlan {
     std::vector<std::string> comparison_observers;
     /// Sentences on the rows of the scorecard that bear on the run.
     std::vector<std::string> scorecard;
+    Wording wording;
+    /// The measures that are tested, the main one first. With none, the report chooses.
+    std::vector<std::string> tests;
+    /// "screen", or "target" for landings that are turned to a common axis. Empty to suit the data.
+    std::string landings;
 };
 
 /// The SHA-256 of files, by absolute path.

@@ -1,4 +1,4 @@
 looknext_library(report)
 target_link_libraries(looknext_report
   PUBLIC looknext::analysis
-  PRIVATE OpenSSL::Crypto OpenCV::imgproc OpenCV::core)
+  PRIVATE Boost::headers OpenSSL::Crypto PkgConfig::rsvg OpenCV::imgproc OpenCV::core)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/measures/measure_table.hpp"
-#include "report/plot.hpp"
+#include "report/figure.hpp"
 
 /// The figures that draw a measure over a factor.
 namespace looknext {
@@ -14,6 +14,9 @@ struct Curves {
     /// Why there are no cells.
     std::string absence;
     bool people = false;
+    /// A smooth curve has these, one for each cell, in place of subjects' values.
+    std::vector<Estimate> smoothed;
+    double kernel_sd_ms = 0;
 };
 Curves curves_of(const MeasureTable& table, const FigurePlan& plan, std::string label);
 
@@ -22,13 +25,21 @@ inline Levels series_of(const SubjectValues& cell) {
     return {cell.levels.begin(), cell.levels.end() - 1};
 }
 
+/// The values that the cells have at one place of their levels.
+LevelSet levels_in(const Curves& curves, std::size_t part);
+
 /// The series of a reference curve, spelled as these curves have it.
 Levels series_named(const ReferenceCurve& reference, const Curves& curves);
 
-/// From a factor's name: "gap_ms" becomes "Gap (ms)". The axis of a curve has a label of its own.
-std::string axis_label(std::string name, std::string_view measure = "");
+/// The error bars that a plan asks for or, if it does not, that suit it: within-subject intervals
+/// for repeated measures, unless the curves are set against other subjects'.
+std::string error_bars_for(const FigurePlan& plan, std::span<const Curves> sources);
 
-/// Means with 95% intervals, and the plan's reference curves. The first source stands out.
-Plot curve_plot(const FigurePlan& plan, std::span<const Curves> sources);
+/// Means with error bars, and the plan's reference curves. The first source stands out. `caption`
+/// gains what the bars are, and what is not drawn.
+Figure curve_figure(const FigurePlan& plan, std::span<const Curves> sources, const Wording& wording,
+                    Names& caption);
+/// The same in one panel, with intervals between subjects.
+Plot curve_plot(FigurePlan plan, std::span<const Curves> sources);
 
 }  // namespace looknext

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 
 #include <fmt/core.h>
 
 #include "core/error.hpp"
 #include "core/palette.hpp"
+#include "data/framing.hpp"
 #include "data/pictures.hpp"
 #include "stimuli/overview.hpp"
 #include "stimuli/picture.hpp"
@@ -15,13 +17,16 @@
 namespace looknext {
 namespace {
 
-constexpr double figure_px = 360;
+constexpr double figure_px = one_column_mm * px_per_mm;
 
-// Draws the same display with fewer pixels, which is quicker and keeps the report small.
+constexpr double smallest_visible_px = 6;
+
+// A photograph gets few pixels, which keeps the report small.
 Image small_picture(Scene scene) {
     const Screen screen = scene.screen;
-    const double wanted_px = scene.backdrop ? 1.25 * figure_px : 2 * figure_px;
-    const double scale = std::min(1.0, wanted_px / std::max(screen.width_px(), screen.height_px()));
+    const double longest_px = std::max(screen.width_px(), screen.height_px());
+    const double scale =
+        scene.backdrop ? std::min(1.0, figure_px / longest_px) : 1.5 * figure_px / longest_px;
     scene.screen = screen.scaled(scale);
     if (scene.backdrop) {
         scene.backdrop->width_px *= scale;
@@ -81,6 +86,37 @@ std::string areas_svg(const Scene& scene, const Projection& projection) {
     return svg;
 }
 
+// A ring about each item that would be hard to see.
+std::string small_items_svg(const Scene& scene, const Projection& projection) {
+    std::string svg;
+    for (const Item& item : scene.items) {
+        if (item.role != Role::background && item.look.shape != Shape::area &&
+            item.look.size_deg * projection.scale * scene.screen.pixels_per_degree() <
+                smallest_visible_px) {
+            const PointPx at = projection.at(item.position);
+            svg += fmt::format(R"(<circle cx="{:.1f}" cy="{:.1f}" r="9" fill="none" stroke="{}"/>)",
+                               at.x, at.y, format_color(palette::orange));
+        }
+    }
+    return svg;
+}
+
+Table numbers_of(const Scene& scene, std::span<const std::vector<Fixation>> scanpaths) {
+    Table table({"series", "number", "x_deg", "y_deg", "size_deg", "duration_ms"});
+    for (const Item& item : scene.items) {
+        table.add({label_of(item), static_cast<long>(item.number), item.position.x, item.position.y,
+                   item.look.size_deg, missing});
+    }
+    for (std::size_t path = 0; path < scanpaths.size(); ++path) {
+        for (std::size_t i = 0; i < scanpaths[path].size(); ++i) {
+            const Fixation& fixation = scanpaths[path][i];
+            table.add({fmt::format("scanpath {}", path + 1), i, fixation.position.x,
+                       fixation.position.y, missing, fixation.duration_ms});
+        }
+    }
+    return table;
+}
+
 std::string display_svg(const Scene& scene, std::span<const std::vector<Fixation>> scanpaths,
                         std::string_view stamp) {
     const Projection projection{scene.screen};
@@ -88,13 +124,14 @@ std::string display_svg(const Scene& scene, std::span<const std::vector<Fixation
     const double height = std::round(projection.scale * scene.screen.height_px());
     std::string svg = fmt::format(
         R"(<svg xmlns="http://www.w3.org/2000/svg" xmlns:xlink="http://www.w3.org/1999/xlink" )"
-        R"(viewBox="0 0 {0} {2}" font-family="Arial, sans-serif" font-size="10">)"
+        R"(viewBox="0 0 {4} {2}" font-family="Arial, sans-serif" font-size="12">)"
         "\n"
-        R"(<rect width="{0}" height="{2}" fill="white"/>)"
+        R"(<rect width="{4}" height="{2}" fill="white"/>)"
         R"(<image width="{0}" height="{1}" xlink:href="data:image/png;base64,{3}"/>)"
         R"(<rect width="{0}" height="{1}" fill="none" stroke="#888"/>)",
-        width, height, height + 16, base64(encode_png(small_picture(overview_of(scene).scene))));
-    svg += areas_svg(scene, projection);
+        width, height, height + 16, base64(encode_png(small_picture(overview_of(scene).scene))),
+        figure_px);
+    svg += areas_svg(scene, projection) + small_items_svg(scene, projection);
     const bool has_start =
         !scanpaths.empty() && !scanpaths[0].empty() && is_known(scanpaths[0][0].position);
     for (const PointDeg place :
@@ -135,10 +172,24 @@ void add_display_figure(Page& page, std::string_view name, const RunInfo& info, 
         if (overview_of(scene).joins_frames) {
             caption.emplace_back("Items of different times are drawn together.");
         }
-        page.figure(name, display_svg(scene, scanpaths, stamp), caption);
+        Scene shown = scene;
+        const auto fixations = scanpaths | std::views::join | std::ranges::to<std::vector>();
+        shown.screen = cropped(scene.screen, framing_of(reach_of(scene, fixations)));
+        if (shown.screen.width_px() < scene.screen.width_px() ||
+            shown.screen.height_px() < scene.screen.height_px()) {
+            const PointDeg half = shown.screen.half_extent();
+            caption.push_back(
+                fmt::format("The middle {:.0f}° × {:.0f}° of the screen.", 2 * half.x, 2 * half.y));
+        }
+        if (!small_items_svg(shown, {shown.screen}).empty()) {
+            caption.emplace_back("Orange rings mark small items, and were not shown.");
+        }
+        page.figure(name, display_svg(shown, scanpaths, stamp), caption,
+                    numbers_of(scene, scanpaths));
     } catch (const InputError& error) {
         caption.push_back(fmt::format("The display cannot be drawn: {}", error.what()));
-        page.figure(name, display_svg({.screen = scene.screen}, scanpaths, stamp), caption);
+        page.figure(name, display_svg({.screen = scene.screen}, scanpaths, stamp), caption,
+                    numbers_of(scene, scanpaths));
     }
 }
 

@@ -11,7 +11,7 @@
 namespace looknext {
 
 enum class Mark {
-    line,     ///< filled circles on a solid line
+    line,     ///< filled markers on a solid line
     dashed,   ///< open markers on a dashed line
     dotted,   ///< open squares on a dotted line: people
     points,   ///< filled circles
@@ -20,6 +20,7 @@ enum class Mark {
     bars,     ///< as wide as the step of x
     circles,  ///< outlines, with `high` as their radii
     note,     ///< nothing: a line of text in the key
+    band,     ///< a line within a translucent band from `low` to `high`
 };
 
 struct Series {
@@ -32,10 +33,13 @@ struct Series {
     std::vector<double> high;
     /// In the colour-blind-safe palette of Okabe and Ito, or `black`. Unset: the series' place.
     std::optional<int> color;
-    /// Picks among the open markers and the dashes of Mark::dashed.
+    /// Picks among the open markers and the dashes of Mark::dashed. For a curve or a band, 0 is
+    /// solid, 1 dotted, and the others are dashed.
     int variant = 0;
     /// False leaves out the line between the markers.
     bool joined = true;
+    /// What the figure's table calls it, if not by its label.
+    std::string name;
 
     static constexpr int black = -1;
 };
@@ -64,12 +68,13 @@ struct Plot {
     bool equal_scales = false;
     /// Small print in the corner, such as "simulated".
     std::string stamp;
-    /// Of the plot with its axes. The key widens the figure.
+    /// Of the plot with its axes, at five to a millimetre. The width is brought to a journal's one
+    /// or two columns, and the key adds to the height.
     int width_px = 400;
     int height_px = 320;
 };
 
-/// An SVG document for each plot, all from one gnuplot process. Equal plots give equal bytes.
+/// An SVG document for each plot, as draw_figures() makes it.
 std::vector<std::string> draw_plots(std::span<const Plot> plots);
 
 /// The share of `values` in each of `bins` equal bins, as bars. Values outside the range are in no

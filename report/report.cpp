@@ -1,6 +1,8 @@
 #include "report/report.hpp"
 
 #include <algorithm>
+#include <functional>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -11,8 +13,12 @@
 #include "data/csv_line.hpp"
 #include "report/companion_curves.hpp"
 #include "report/curves.hpp"
+#include "report/distributions.hpp"
+#include "report/findings.hpp"
 #include "report/galleries.hpp"
+#include "report/methods.hpp"
 #include "report/verdicts.hpp"
+#include "report/wording.hpp"
 
 namespace looknext {
 
@@ -39,7 +45,9 @@ Table table_of_means(const MeasureTable& table, const Names& by, std::span<const
                 brief_number(estimate.mean) + (rests_on_few(measure, group) ? "*" : "") +
                 (with_sem && estimate.count > 1 ? " ± " + brief_number(estimate.sem) : ""));
         }
-        means.add(group.levels, row);
+        Levels levels = group.levels;
+        std::ranges::replace(levels, std::string(), std::string("none"));
+        means.add(levels, row);
     }
     add_more_row(means, groups.size() - means.size());
     return means;
@@ -79,24 +87,28 @@ public:
             }
         }
         const MeasureTable table(trials_, factors_of(info_.report));
-        Report report{.files = {{"summary.csv", csv_text(summary_table(table))}}};
+        Report report{.files = {{"summary.csv", csv_text(summary_table(table))},
+                                {"subject_means.csv", csv_text(subject_means_table(table))}}};
         if (plans_.empty()) {
             plans_ = default_figures(table);
         }
+        const std::vector<Effects> effects = effects_in(table);
         const Galleries galleries(trials_, table);
-        add_head(table);
+        add_banner(table);
+        add_finding(table, effects);
+        add_warnings(table);
         add_curves(table);
+        add_statistics(effects, report.files);
         add_means(table);
         add_scorecard();
-        galleries.add_displays(page_);
-        galleries.add_pair_histograms(page_);
+        add_distributions(page_, table);
         galleries.add_landings(page_);
-        add_distributions(table);
+        galleries.add_displays(page_);
         galleries.add_scanpaths(page_);
         if (!extras_.clip.empty()) {
-            page_.heading("Clip");
             page_.video(extras_.clip);
         }
+        add_methods(table, effects, report.files);
         add_trials(table);
         page_.add_files(report.files);
         report.text = terminal_ + closing_;
@@ -105,6 +117,8 @@ public:
 
 private:
     std::string stamp() const { return info_.simulated ? "simulated" : ""; }
+
+    const Wording& wording() const { return info_.report.wording; }
 
     void warn(const std::string& text) {
         page_.warning(text);
@@ -137,7 +151,7 @@ private:
         }
     }
 
-    void add_head(const MeasureTable& table) {
+    void add_banner(const MeasureTable& table) {
         const std::size_t total = table.records().size();
         const std::string size = fmt::format(
             "{}, {}",
@@ -148,8 +162,51 @@ private:
                                           info_.seed ? fmt::format(", seed {}", *info_.seed) : "")
                             : fmt::format("Recorded data: {}, from {}", size, info_.source);
         page_.banner(line);
+        banner_ = line;
         terminal_ += line + '\n';
+    }
+
+    // The first measure that could be tested, beside the first figure.
+    void add_finding(const MeasureTable& table, std::span<const Effects> all) {
+        const auto tested =
+            std::ranges::find_if(all, [](const Effects& one) { return !one.anova.empty(); });
+        if (tested != all.end()) {
+            finding_ = finding_of(*tested, info_);
+            if (const auto baseline = baseline_of(measure_named(tested->measure));
+                baseline && table.has(*baseline)) {
+                finding_ += fmt::format("\nThese shares include what motor noise alone gives ({}).",
+                                        baseline->name);
+            }
+            page_.finding(finding_);
+        }
+        if (!plans_.empty()) {
+            add_curve(table, 0);
+        }
         page_.paragraph(info_.report.description);
+    }
+
+    // A name that no level has is probably misspelt.
+    void check_level_names(const MeasureTable& table) {
+        for (const auto& [factor, names] : wording().levels) {
+            Levels levels;
+            for (const TrialGroup& group : holds(info_.conditions, factor)
+                                               ? table.groups({factor})
+                                               : std::vector<TrialGroup>()) {
+                levels.push_back(group.levels[0]);
+            }
+            for (const std::string& level : names | std::views::keys) {
+                if (!levels.empty() &&
+                    std::ranges::none_of(levels, std::bind_front(same_level, level))) {
+                    warn(fmt::format("Note: report.levels.{} names '{}', which no trial has; {}",
+                                     factor, level, suggestion(level, levels)));
+                }
+            }
+        }
+    }
+
+    void add_warnings(const MeasureTable& table) {
+        const std::size_t total = table.records().size();
+        check_level_names(table);
         const auto unmoved = std::ranges::count(table.records(), 1, &Record::no_saccade);
         const auto blind = std::ranges::count(table.records(), 0, &Record::saccades);
         const std::size_t no_candidate =
@@ -174,32 +231,57 @@ private:
         }
     }
 
-    void add_curve(const MeasureTable& table, const FigurePlan& plan,
-                   const std::vector<Curves>& sources) {
+    // Which trials a figure shows.
+    Names scope_of(const MeasureTable& table, const FigurePlan& plan) const {
+        Names sentences;
+        if (!plan.where.empty()) {
+            sentences.push_back(fmt::format(
+                "Trials with {}.",
+                condition_text(wording(), plan.where | std::views::keys | std::ranges::to<Names>(),
+                               plan.where | std::views::values | std::ranges::to<Names>())));
+        }
+        Names pooled;
+        for (const std::string& factor : measure_named(plan.measure).is_slope()
+                                             ? table.conditions_for_slopes()
+                                             : info_.conditions) {
+            if (factor != plan.x && !holds(plan.by, factor) &&
+                table.groups({factor}, plan.where).size() > 1) {
+                pooled.push_back(factor_noun(wording(), factor));
+            }
+        }
+        if (!pooled.empty()) {
+            sentences.push_back("Pooled over " + listed(pooled) + '.');
+        }
+        return sentences;
+    }
+
+    void add_curve(const MeasureTable& table, std::size_t index) {
+        FigurePlan plan = plans_[index];
+        std::vector<Curves> sources{
+            curves_of(table, plan, info_.simulated ? info_.source : "these subjects")};
+        for (const std::vector<Curves>& other : other_curves_) {
+            sources.push_back(other[index]);
+        }
         const std::string title = !plan.title.empty()
                                       ? plan.title
                                       : plan.measure + (plan.x.empty() ? "" : " by " + plan.x);
         const std::string status = plan.status.empty() ? "" : " (" + plan.status + ")";
-        std::vector<std::string> caption{plan.caption};
-        if (!plan.where.empty()) {
-            Levels factors;
-            Levels levels;
-            for (const auto& [factor, level] : plan.where) {
-                factors.push_back(factor);
-                levels.push_back(level);
-            }
-            caption.push_back("Trials with " + describe_levels(factors, levels) + ".");
-        }
-        Plot plot = curve_plot(plan, with_companion_curves(table, plan, sources, caption));
-        plot.title += plan.title.empty() ? plan.status : status;
-        plot.stamp = stamp();
-        std::string findings;
+        plan.style.error_bars = error_bars_for(plan, sources);
+        Names notes = scope_of(table, plan);
+        Figure figure = curve_figure(plan, with_companion_curves(table, plan, sources, notes),
+                                     wording(), notes);
+        figure.title += plan.title.empty() ? plan.status : status;
+        figure.stamp = stamp();
+        Plot& plot = figure.panels[0];
+        Names caption{plan.caption, join(notes, " ")};
+        captions_ += caption.back();
+        std::string verdicts;
         for (const Curves& source : sources) {
             for (const Verdict& verdict :
                  verdicts_on(plan, source, &source == sources.data() ? &table : nullptr)) {
                 caption.push_back(verdict.text);
                 if (!source.cells.empty() || excused_.insert(source.label).second) {
-                    findings += "  " + verdict.text + '\n';
+                    verdicts += "  " + verdict.text + '\n';
                 }
             }
             const auto [rms, points] = rms_error(plan, source);
@@ -221,25 +303,16 @@ private:
         if (!plan.source.empty()) {
             caption.push_back("Limits: " + plan.source);
         }
-        page_.figure(title, std::move(plot), caption);
-        findings_ += findings.empty() ? "" : title + status + '\n' + findings;
+        page_.figure(title, std::move(figure), caption);
+        verdicts_ += verdicts.empty() ? "" : title + status + '\n' + verdicts;
     }
 
     void add_curves(const MeasureTable& table) {
-        if (plans_.empty()) {
-            return;
-        }
-        page_.heading("Measures");
-        page_.paragraph(
-            "Each measure is taken for each subject. Points are means over subjects, "
-            "and bars are 95% confidence intervals.");
-        for (std::size_t i = 0; i < plans_.size(); ++i) {
-            std::vector<Curves> sources{
-                curves_of(table, plans_[i], info_.simulated ? info_.source : "these subjects")};
-            for (const std::vector<Curves>& other : other_curves_) {
-                sources.push_back(other[i]);
+        for (std::size_t i = 1; i < plans_.size(); ++i) {
+            if (i == 1) {
+                page_.heading("Measures");
             }
-            add_curve(table, plans_[i], sources);
+            add_curve(table, i);
         }
     }
 
@@ -269,7 +342,8 @@ private:
         if (!slopes.empty()) {
             add(table.conditions_for_slopes(), slopes);
         }
-        terminal_ += findings_.empty() ? "" : '\n' + findings_;
+        terminal_ += finding_.empty() ? "" : '\n' + finding_ + '\n';
+        terminal_ += verdicts_.empty() ? "" : '\n' + verdicts_;
         terminal_ += closing_.empty() ? "" : "\n";
     }
 
@@ -281,34 +355,42 @@ private:
         }
     }
 
-    void add_distributions(const MeasureTable& table) {
-        const std::vector<TrialGroup> all = table.groups({});
-        bool headed = false;
-        for (const auto& [name, label] : {std::pair("latency_ms", "Latency (ms)"),
-                                          std::pair("amplitude_deg", "Amplitude (°)")}) {
-            std::vector<double> values;
-            if (!all.empty()) {
-                values = trial_values(measure_named(name), all[0].trials);
-            }
-            const Interval range{0, 1.2 * quantile_of(values, 0.99)};
-            if (!(variance_of(values) > 0 && range.high > 0)) {
-                continue;
-            }
-            if (!std::exchange(headed, true)) {
-                page_.heading("The primary saccade in all trials");
-            }
-            Plot plot{.x = {label, range},
-                      .y = {"Share of trials"},
-                      .series = {histogram(values, range, 48)},
-                      .stamp = stamp(),
-                      .height_px = 260};
-            plot.y.range = {0, 1.1 * std::ranges::max(plot.series[0].y)};
-            page_.figure(fmt::format("distribution of {}", name), std::move(plot));
+    void add_statistics(std::span<const Effects> all, std::vector<NamedFile>& files) {
+        files.push_back({"statistics/anova.csv", csv_text(anova_table(all))});
+        files.push_back({"statistics/contrasts.csv", csv_text(contrast_table(all))});
+        if (std::ranges::all_of(all, [](const Effects& one) {
+                return one.within.empty() && one.between.empty();
+            })) {
+            return;
+        }
+        page_.heading("Statistics");
+        page_.paragraph(
+            "Subjects are the unit. The folder statistics has these tables in full, and this text "
+            "with the methods.");
+        for (const Effects& effects : all) {
+            add_effects(page_, effects, wording(),
+                        &effects == all.data() || !info_.report.tests.empty());
         }
     }
 
+    void add_methods(const MeasureTable& table, std::span<const Effects> all,
+                     std::vector<NamedFile>& files) {
+        const Methods methods = methods_of(table, all, captions_);
+        page_.heading("Methods");
+        page_.column();
+        page_.paragraph(methods.text);
+        page_.column();
+        page_.paragraph(methods.references);
+        Names parts{banner_, "Methods", methods.text, "Results"};
+        for (const Effects& effects : all) {
+            parts.push_back(results_text(effects, wording()));
+        }
+        files.push_back({"statistics/results.txt",
+                         join(concat(parts, {"References", methods.references}), "\n\n") + '\n'});
+    }
+
     void add_trials(const MeasureTable& table) {
-        page_.heading("Trials and rules");
+        page_.heading("Trials");
         Table rows(Names{"Trials", "Count", "Share"});
         const auto add = [&](const std::string& name, std::size_t count) {
             if (count > 0) {
@@ -337,7 +419,6 @@ private:
                 return std::isnan(trial.scored_items);
             }));
         page_.table(rows);
-        page_.paragraph(describe_rules(info_.rules));
     }
 
     const TrialSource& trials_;
@@ -347,7 +428,10 @@ private:
     std::vector<std::vector<Curves>> other_curves_;  // for each, one for each plan
     Page page_;
     std::string terminal_;
-    std::string findings_;
+    std::string banner_;
+    std::string finding_;
+    std::string verdicts_;
+    std::string captions_;
     /// The observers of which the terminal has been told why they lack a curve. Once is enough.
     std::set<std::string> excused_;
     std::string closing_;

@@ -9,7 +9,7 @@ namespace looknext {
 struct Report {
     /// The short form, for a terminal.
     std::string text;
-    /// The tables as CSV, the figures as figures/NN-name.svg, and last report.html.
+    /// The tables as CSV, the figures as figures/NN-name.svg, .pdf and .csv, and last report.html.
     std::vector<NamedFile> files;
 };
 
@@ -20,7 +20,8 @@ struct ReportExtras {
     std::string clip;
 };
 
-/// The main measures, how the planned figures came out, and the notes, with summary.csv.
+/// The main measures and their statistics, how the planned figures came out, and the notes, with
+/// summary.csv, subject_means.csv and the folder statistics.
 Report report_on(const TrialSource& trials, const ReportExtras& extras = {});
 Report report_on(const Comparison& comparison);
 

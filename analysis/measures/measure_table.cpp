@@ -58,9 +58,11 @@ std::vector<TrialGroup> split_by_latency(const TrialGroup& group, std::size_t pl
 // The gaze is the bulk of a folder, and a design of one saccade needs none of it. The first trial
 // that does need it starts the reading again.
 MeasureTable read_table(const TrialSource& source, const std::vector<std::string>& more_factors) {
-    bool needs_gaze = std::ranges::any_of(source.info().report.figures, [](const FigurePlan& plan) {
-        return plan.measure.starts_with("dwell_");
-    });
+    Names asked = source.info().report.tests;
+    std::ranges::transform(source.info().report.figures, std::back_inserter(asked),
+                           &FigurePlan::measure);
+    bool needs_gaze = std::ranges::any_of(
+        asked, [](const std::string& name) { return name.starts_with("dwell_"); });
     for (;;) {
         const bool has_gaze = needs_gaze;
         MeasureTable table(source.info(), more_factors, [&](const MeasureTable::Add& add) {

@@ -25,6 +25,11 @@ struct AnovaEffect {
     double greenhouse_geisser_p = 0;
     double huynh_feldt_epsilon = 1;  ///< with Lecoutre's correction, at most 1
     double huynh_feldt_p = 0;
+    double sum_of_squares = 0;
+    /// Against the errors of all strata: every factor is taken as manipulated.
+    double generalized_eta_squared = 0;
+    /// The places of its factors in the Factorial.
+    std::vector<std::size_t> factors;
 };
 
 struct Anova {

@@ -223,11 +223,13 @@ void add_sweeps(Page& page, const fs::path& folder, const std::vector<NamedObjec
         const Image sheet = *inspect_sweep(task, {&name, 1}, true).sheet;
         const std::string png = encode_png(sheet);
         write_file(folder / (name + ".png"), png);
+        const double width = two_columns_mm * px_per_mm;
         page.figure(name,
-                    fmt::format("<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"960\" "
+                    fmt::format("<svg xmlns=\"http://www.w3.org/2000/svg\" "
                                 "viewBox=\"0 0 {0} {1}\"><image width=\"{0}\" height=\"{1}\" "
                                 "href=\"data:image/png;base64,{2}\"/></svg>",
-                                sheet.width_px(), sheet.height_px(), base64(png)),
+                                width, std::round(width * sheet.height_px() / sheet.width_px()),
+                                base64(png)),
                     {fmt::format("looknext inspect seven-objects.png --width-deg {0} --sweep {1} "
                                  "--out {1}.png",
                                  width_deg, name)});

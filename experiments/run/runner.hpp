@@ -38,4 +38,8 @@ std::filesystem::path save_run(const Run& run, const std::filesystem::path& fold
 /// Writes the summary and the report of a results folder anew, and returns Report::text.
 std::string write_report(const std::filesystem::path& folder);
 
+/// Gives a results folder the title, figures, wording and tests of an experiment's [report], for
+/// its next report. The trials stay as they are.
+void replace_report_plan(const std::filesystem::path& folder, const Experiment& experiment);
+
 }  // namespace looknext

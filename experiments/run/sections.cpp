@@ -122,15 +122,62 @@ Limit read_limit(const Section& section, const FigurePlan& figure) {
     return limit;
 }
 
+FigureStyle read_style(const Section& figure) {
+    const auto size_mm = [&](std::string_view key) {
+        return figure.has(key) ? figure.number(key, {40, 1000}) : 0;
+    };
+    return {figure.prose("x_title"),
+            figure.prose("y_title"),
+            figure.numbers("x_range", any_number),
+            figure.numbers("y_range", any_number),
+            size_mm("width_mm"),
+            size_mm("height_mm"),
+            word_or_empty(figure, "error_bars", {"within", "between", "sem", "none"})};
+}
+
+// Trials from elsewhere may lack some of the file's factors.
+Wording read_wording(const Section& report, Factors factors, const Names& known) {
+    Wording wording{read_levels(report.section("titles"))};
+    Names axes = concat(known, {latency_quantile});
+    std::ranges::transform(measure_curves(), std::back_inserter(axes), &MeasureCurve::x);
+    for (const auto& [name, title] : wording.titles) {
+        if (factors == Factors::own && !holds(axes, name) && !find_measure(name)) {
+            report.section("titles").fail(name,
+                                          "no such factor or measure; " + suggestion(name, known));
+        }
+    }
+    const Section levels = report.section("levels");
+    for (const Node::Entry& factor : levels.entries()) {
+        if (factors == Factors::own && !holds(axes, factor.key)) {
+            levels.fail(factor.key, "no such factor; " + suggestion(factor.key, known));
+        }
+        wording.levels[factor.key] = read_levels(levels.section(factor.key));
+    }
+    return wording;
+}
+
+Names read_tests(const Section& report) {
+    Names tests;
+    for (const std::string& name : report.texts("tests")) {
+        report.blame("tests", [&] { curve_of(measure_named(name).name, {}); });
+        add_once(tests, name);
+    }
+    return tests;
+}
+
 FigurePlan read_figure(const Section& section) {
-    section.allow({"title", "measure", "x", "by", "where", "status", "expect", "caption", "people",
-                   "limits", "effect", "source"});
+    section.allow({"title",   "measure", "x",       "by",       "where",     "status",    "expect",
+                   "caption", "people",  "limits",  "effect",   "source",    "panels",    "x_title",
+                   "y_title", "x_range", "y_range", "width_mm", "height_mm", "error_bars"});
     FigurePlan figure{section.prose("title"), section.text("measure"),
                       section.has("x") ? section.text("x") : "", section.texts("by")};
     figure.status = word_or_empty(section, "status", {"fitted", "predicted"});
     figure.expect = word_or_empty(section, "expect", {"rises", "falls"});
     figure.caption = section.prose("caption");
     std::erase(figure.by, "");
+    figure.panels = section.texts("panels");
+    add_new(figure.by, figure.panels);
+    figure.style = read_style(section);
     figure.where = read_levels(section.section("where"));
     figure.effect = section.prose("effect");
     figure.source = section.prose("source");
@@ -164,6 +211,18 @@ void read_figures(const Section& report, Factors factors, RunInfo& info) {
 }
 
 }  // namespace
+
+void read_report_plan(const Section& root, Factors factors, RunInfo& info) {
+    const Section report =
+        root.section("report").allow({"title", "figures", "compare_with", "compare_settings",
+                                      "titles", "levels", "tests", "landings"});
+    info.report.title = report.prose("title");
+    info.report.wording = read_wording(report, factors, info.factors);
+    info.report.tests = read_tests(report);
+    info.report.landings = word_or_empty(report, "landings", {"screen", "target"});
+    info.report.figures.clear();
+    read_figures(report, factors, info);
+}
 
 TrialRules read_trial_rules(const Section& trial, const std::shared_ptr<const Scene>& scene,
                             const MeasureRules& rules) {
@@ -238,10 +297,8 @@ void read_analysis(const Section& root, Factors factors, RunInfo& info) {
             return unknown;
         });
     }
-    const Section report =
-        root.section("report").allow({"title", "figures", "compare_with", "compare_settings"});
-    info.report.title = report.prose("title");
-    read_figures(report, factors, info);
+    read_report_plan(root, factors, info);
+    const Section report = root.section("report");
     const bool compares = !read_comparison_observers(root).empty();
     for (const std::string& setting : report.texts("compare_settings")) {
         const std::string key = parse_assignment(setting).value_or(Assignment{}).key;

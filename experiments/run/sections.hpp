@@ -21,6 +21,9 @@ enum class Factors { own, recorded };
 /// unknown factor is an error, but recorded trials just lose the figures that they cannot fill.
 void read_analysis(const Section& root, Factors factors, RunInfo& info);
 
+/// Of [report], what says how results are shown: the title, figures, wording and tests.
+void read_report_plan(const Section& root, Factors factors, RunInfo& info);
+
 /// [fit], which docs/fitting.md describes. Words that are absent are empty.
 struct FitSettings {
     std::string score;

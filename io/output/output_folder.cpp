@@ -21,8 +21,9 @@ Paths paths_of(const fs::path& folder, const FileNames& names) {
 FileNames usual_files(Output::Kind kind) {
     switch (kind) {
         case Output::Kind::results:
-            return {"run.json",     "scenes.jsonl", "trials.csv",  "fixations.csv",
-                    "saccades.csv", "items.csv",    "summary.csv", "report.html"};
+            return {"run.json",      "scenes.jsonl",      "trials.csv",
+                    "fixations.csv", "saccades.csv",      "items.csv",
+                    "summary.csv",   "subject_means.csv", "report.html"};
         case Output::Kind::comparison:
             return {"compare.json",      "anova.csv",      "contrasts.csv",
                     "distributions.csv", "exclusions.csv", "report.html"};

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "core/json.hpp"
+#include "core/text.hpp"
 
 namespace looknext {
 namespace fs = std::filesystem;
@@ -30,6 +31,15 @@ void add_report(const fs::path& folder, FileNames& own) {
     }
     own.insert("report.html");
     std::error_code absent;
+    // Later pages list their files by SHA-256.
+    for (const std::string& line : split(page.substr(page.rfind("<p>Made by looknext ")), '\n')) {
+        constexpr std::size_t digits = 64;
+        const std::string name = line.size() > digits + 1 ? line.substr(digits + 1) : "";
+        if (line.find(' ') == digits && is_regular_file(folder / name, absent) &&
+            line.starts_with(file_sha256(folder / name))) {
+            own.insert(name);
+        }
+    }
     for (const auto& entry : fs::directory_iterator(folder / "figures", absent)) {
         const std::string name = entry.path().filename();
         if (entry.is_regular_file() && name.find_first_not_of("0123456789") == 2 &&

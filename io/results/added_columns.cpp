@@ -21,7 +21,8 @@ Names cells_of(const CsvReader& row, const Names& columns) {
 }  // namespace
 
 void carry_added_columns(const std::filesystem::path& old, const std::filesystem::path& fresh,
-                         const Names& keys, const Names& users) {
+                         const Names& keys, const Names& users,
+                         bool (*is_withdrawn)(const std::string&)) {
     if (!exists(old) || is_empty(old)) {
         return;
     }
@@ -35,7 +36,8 @@ void carry_added_columns(const std::filesystem::path& old, const std::filesystem
                 names[i].insert(0, "own_");
             }
         }
-        if (!holds(to.columns(), names[i])) {
+        if (!holds(to.columns(), names[i]) &&
+            !(is_withdrawn != nullptr && is_withdrawn(names[i]))) {
             added.push_back(i);
         }
     }

@@ -7,6 +7,7 @@
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/json.hpp"
+#include "core/lists.hpp"
 #include "core/version.hpp"
 #include "io/results/folder_paths.hpp"
 #include "stimuli/scene_json.hpp"
@@ -39,8 +40,12 @@ void from_json(const nlohmann::json& json, Limit& limit) {
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(ReferenceCurve, label, source, series, x, mean, sem,
                                                 words)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FigureStyle, x_title, y_title, x_range, y_range,
+                                                width_mm, height_mm, error_bars)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Wording, titles, levels)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(FigurePlan, title, measure, x, by, where, status,
-                                                expect, caption, references, limits, effect, source)
+                                                expect, caption, references, limits, effect, source,
+                                                panels, style)
 
 namespace {
 
@@ -101,9 +106,14 @@ RunInfo info_from(const Json& json) {
     rules.at("hit_angle_deg").get_to(info.rules.hit_angle_deg);
     rules.at("latency_quantiles").get_to(info.rules.latency_quantiles);
     const Json& report = json.at("report");
-    info.report = {report.at("title"), report.at("description"),
-                   converted(report.at("figures"), unpack), report.at("companions"),
-                   report.value("scorecard", std::vector<std::string>{})};
+    info.report = {report.at("title"),
+                   report.at("description"),
+                   converted(report.at("figures"), unpack),
+                   report.at("companions"),
+                   report.value("scorecard", Names{}),
+                   report.value("wording", Wording{}),
+                   report.value("tests", Names{}),
+                   report.value("landings", "")};
     info.arithmetic = json.value("arithmetic", "");
     return info;
 }
@@ -142,7 +152,10 @@ Json run_document(const RunInfo& info) {
                       {"description", info.report.description},
                       {"figures", converted(info.report.figures, pack)},
                       {"companions", info.report.comparison_observers},
-                      {"scorecard", info.report.scorecard}};
+                      {"scorecard", info.report.scorecard},
+                      {"wording", info.report.wording},
+                      {"tests", info.report.tests},
+                      {"landings", info.report.landings}};
     json["arithmetic"] = info.arithmetic;
     return parse_json(json_text(json));  // which mends text that is not UTF-8
 }

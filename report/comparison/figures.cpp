@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -9,6 +10,7 @@
 #include "core/text.hpp"
 #include "report/companion_curves.hpp"
 #include "report/display_figure.hpp"
+#include "report/wording.hpp"
 
 namespace looknext::comparing {
 namespace {
@@ -23,7 +25,7 @@ std::pair<Axis, std::vector<double>> axis_of(const Family& family, const Compare
     if (!family.split.empty()) {
         names.push_back(family.split);
     }
-    Axis axis{names.size() == 1 ? axis_label(names[0], family.name) : join(names, ", ")};
+    Axis axis{names.size() == 1 ? factor_title({}, names[0], family.name) : join(names, ", ")};
     std::vector<double> numbers;
     for (const Cell& cell : family.cells) {
         Levels levels = cell.levels;
@@ -121,25 +123,26 @@ void add_curves(const Compared& compared, const std::string& stamp, Page& page) 
     const std::vector<FigurePlan> plans = default_figures(compared.reference().table);
     if (!plans.empty()) {
         page.heading("Measures");
-        page.paragraph("Means over subjects, with 95% confidence intervals.");
     }
     for (FigurePlan plan : plans) {
         // Several folders, each with several curves, cannot be read.
-        if (compared.chance() > 2 && plan.x != latency_quantile) {
-            plan.by.clear();
+        if (compared.chance() > 2 && !plan.by.empty()) {
+            plan.by = plan.panels = {plan.by[0]};
         }
+        plan.style.error_bars = "between";
         std::vector<Curves> curves;
-        const bool with_chance = plan.by.empty() && measure_named(plan.measure).is_share;
+        const bool with_chance = plan.by == plan.panels && measure_named(plan.measure).is_share;
         for (const ScoredSource& source :
              std::span(compared.sources).first(compared.chance() + (with_chance ? 1 : 0))) {
             curves.push_back(curves_of(source.table, plan, source.label));
         }
         curves[0].people = true;
         Names caption;
-        Plot plot = curve_plot(
-            plan, with_companion_curves(compared.reference().table, plan, curves, caption));
-        plot.stamp = stamp;
-        page.figure(plan.measure + " by " + plan.x, std::move(plot), caption);
+        const MeasureTable& reference = compared.reference().table;
+        Figure figure = curve_figure(plan, with_companion_curves(reference, plan, curves, caption),
+                                     reference.info().report.wording, caption);
+        figure.stamp = stamp;
+        page.figure(plan.measure + " by " + plan.x, std::move(figure), caption);
     }
 }
 
@@ -188,15 +191,13 @@ void add_examples(const Compared& compared, Page& page) {
     for (const auto& [display, scene] : compared.sample_scenes) {
         page.paragraph(compared.matching.display_factors().empty()
                            ? "Up to three scanpaths on one display:"
-                           : "Up to three scanpaths on " + display + ":");
+                           : "Up to three scanpaths on " + join(split(display, task_mark), "") +
+                                 ":");
         for (std::size_t index = 0; index < std::min<std::size_t>(compared.chance(), 3); ++index) {
             const ScoredSource& source = compared.sources[index];
-            const auto found = source.scanpaths.find(display);
             std::vector<std::vector<Fixation>> paths;
-            for (std::size_t i = 0; found != source.scanpaths.end() &&
-                                    i < std::min<std::size_t>(found->second.size(), 3);
-                 ++i) {
-                paths.push_back(found->second[i].fixations);
+            for (const Scanpath& path : source.scanpaths_on(display) | std::views::take(3)) {
+                paths.push_back(path.fixations);
             }
             add_display_figure(page, "scanpaths " + source.label, compared.reference().table.info(),
                                *scene, paths, source.table.info().simulated ? "simulated" : "",

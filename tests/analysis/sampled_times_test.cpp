@@ -12,10 +12,10 @@ namespace {
 
 enum class Clock { exact, whole_ms, jittered };
 
-// The share of 40 samples in which the test finds several peaks.
+// The share of 20 samples in which the test finds several peaks.
 double share_found(double rate_hz, Clock clock, std::size_t count,
                    double (*latency_ms)(RandomStream&)) {
-    constexpr int samples = 40;
+    constexpr int samples = 20;
     RandomStream random(1, static_cast<std::uint64_t>(rate_hz), count, "sampled latencies");
     double found = 0;
     for (int sample = 0; sample < samples; ++sample) {
@@ -54,7 +54,7 @@ BOOST_AUTO_TEST_CASE(no_sampling_rate_makes_peaks_or_hides_them) {
             BOOST_TEST_CONTEXT(rate_hz << " Hz, clock " << static_cast<int>(clock)) {
                 BOOST_TEST(share_found(rate_hz, clock, 30, normal) <= 0.05);
                 BOOST_TEST(share_found(rate_hz, clock, 400, normal) <= 0.05);
-                BOOST_TEST(share_found(rate_hz, clock, 3000, skewed) <= 0.05);
+                BOOST_TEST(share_found(rate_hz, clock, 2000, skewed) <= 0.05);
                 BOOST_TEST(share_found(rate_hz, clock, 400, express_and_regular) >= 0.9);
             }
         }

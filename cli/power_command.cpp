@@ -20,10 +20,10 @@ PowerRequest power_request(const Arguments& arguments) {
     PowerRequest request{.experiment = experiment_from(arguments.operands()[0], arguments),
                          .measure = arguments.text("measure"),
                          .trend = arguments.has("trend")};
-    const std::string& tested = arguments.text(request.trend ? "trend" : "contrast");
-    const std::optional<Assignment> with_levels = parse_assignment(tested);
-    request.factor = with_levels ? with_levels->key : trim(tested);
-    request.levels = with_levels ? comma_list(with_levels->value) : Levels{};
+    set_tested_factors(request, arguments.text(request.trend ? "trend" : "contrast"));
+    if (arguments.has("effect")) {
+        request.effect = arguments.number("effect", -1e9, 1e9);
+    }
     for (const auto& [name, level] : arguments.assignments("where")) {
         if (!request.where.emplace(name, level).second) {
             throw InputError("--where {}={}: allowed: FACTOR=VALUE, once for each factor", name,
@@ -58,8 +58,12 @@ Command power_command() {
         setting_options(
             {{"measure", "NAME", "the measure that is tested, such as latency_ms"},
              {"contrast", "FACTOR=A,B",
-              "test B minus A; a factor with two levels needs only its name"},
+              "test B minus A; a factor with two levels needs only its name, and FACTOR:OTHER is "
+              "an interaction"},
              {"trend", "FACTOR", "test the slope over a factor's values, or over FACTOR=A,B,C"},
+             {"effect", "SIZE",
+              "the smallest effect of interest, in the measure's unit (default: the model's "
+              "effect)"},
              {"where", "FACTOR=VALUE", "use only these trials", true},
              {"subjects", "A,B", "numbers of subjects in each group (default: 4,6,8,12,16,24,32)"},
              {"repeats", "A,B",

@@ -1,12 +1,13 @@
 #include "experiments/power/power.hpp"
 
 #include <algorithm>
-#include <numeric>
+#include <ranges>
+#include <utility>
 
 #include "analysis/cautions.hpp"
 #include "core/text.hpp"
-#include "experiments/power/resampling.hpp"
 #include "experiments/power/subject_pool.hpp"
+#include "experiments/power/unfitted_spread.hpp"
 
 namespace looknext {
 namespace {
@@ -45,17 +46,25 @@ Levels designed_levels(const TrialPlan& plan, const std::string& factor) {
     return levels;
 }
 
+// The levels of the design or, failing that, of a sample of its trials.
+Levels known_levels(const TrialPlan& plan, const std::string& factor) {
+    constexpr std::size_t sampled_trials = 2000;
+    Levels levels = designed_levels(plan, factor);
+    if (levels.empty() && holds(plan.factors, factor)) {
+        for (const std::size_t index : spread_over(plan.size(), sampled_trials)) {
+            add_once(levels, plan.trial(index).texts({&factor, 1})[0]);
+        }
+        std::ranges::sort(levels, levels_before,
+                          [](const std::string& level) { return Levels{level}; });
+    }
+    return levels;
+}
+
 // A typed value, as the trials spell it.
 std::string level_named(const TrialPlan& plan, const std::string& factor,
                         const std::string& typed) {
-    constexpr std::size_t sampled_trials = 2000;
     const Levels designed = designed_levels(plan, factor);
-    LevelSet known(designed);
-    if (designed.empty() && holds(plan.factors, factor)) {
-        for (const std::size_t index : spread_over(plan.size(), sampled_trials)) {
-            known.add(plan.trial(index).texts({&factor, 1})[0]);
-        }
-    }
+    const LevelSet known(known_levels(plan, factor));
     if (const auto found = known.find(typed, factor)) {
         return *found;
     }
@@ -75,8 +84,9 @@ std::vector<double> weights_of(const PowerRequest& request, const Levels& levels
     if (!request.trend) {
         if (levels.size() != 2) {
             throw InputError(
-                "{0} has the levels {1}; name two, as in --contrast {0}={2},{3}, or use --trend",
-                request.factor, join(levels, ", "), levels.front(), levels.back());
+                "{0} has the levels {1}; name two, as in --contrast {0}={2},{3}{4}, or use --trend",
+                request.factor, join(levels, ", "), levels.front(), levels.back(),
+                request.crossed.empty() ? "" : ':' + request.crossed[0].name);
         }
         return {-1, 1};
     }
@@ -95,6 +105,35 @@ std::vector<double> weights_of(const PowerRequest& request, const Levels& levels
         weight = (weight - mean) / squares;
     }
     return weights;
+}
+
+void check_crossed(const TrialPlan& plan, const Names& axes, PowerRequest& request) {
+    constexpr std::size_t most_crossed = 3;
+    if (request.crossed.size() > most_crossed) {
+        throw InputError("an interaction may have up to {} factors", most_crossed + 1);
+    }
+    const Names tested = tested_factors(request);
+    for (auto& [name, levels] : request.crossed) {
+        if (!holds(axes, name)) {
+            throw InputError("{}: no such factor; {}", name, suggestion(name, axes));
+        }
+        if (std::ranges::count(tested, name) > 1 || request.where.contains(name)) {
+            throw InputError("{}: a factor of an interaction may be named once, and not in --where",
+                             name);
+        }
+        for (std::string& level : levels) {
+            level = level_named(plan, name, level);
+        }
+        if (levels.empty()) {
+            levels = known_levels(plan, name);
+        }
+        if (levels.size() != 2 || levels[0] == levels[1]) {
+            throw InputError(
+                "{0}{1:.200}: an interaction takes two of its levels, as in {2}:{0}={3},{4}", name,
+                levels.empty() ? "" : " = " + join(levels, ", "), request.factor,
+                levels.size() > 2 ? levels.front() : "A", levels.size() > 2 ? levels.back() : "B");
+        }
+    }
 }
 
 // What can be refused without a trial is refused before the pool is made.
@@ -116,6 +155,7 @@ void check_against_design(PowerRequest& request) {
         throw InputError("{}: no such factor; {}", request.factor,
                          suggestion(request.factor, axes));
     }
+    check_crossed(plan, axes, request);
     for (std::string& level : request.levels) {
         level = level_named(plan, request.factor, level);
     }
@@ -133,57 +173,82 @@ bool has_value(double value) {
     return !std::isnan(value);
 }
 
-ScorePool scores_of(const std::vector<std::vector<double>>& subjects,
-                    const std::vector<double>& weights, const PowerResult& result) {
-    ScorePool pool{std::vector<std::vector<SubjectScore>>(result.groups),
-                   result.between_subjects ? weights : std::vector<double>{1}};
-    for (std::size_t subject = 0; subject < subjects.size(); ++subject) {
-        const std::vector<double>& values = subjects[subject];
-        SubjectScore score;
-        if (const auto own = std::ranges::find_if(values, has_value);
-            result.between_subjects && own != values.end()) {
-            score = {*own, static_cast<std::size_t>(own - values.begin())};
-        } else if (values.size() == weights.size()) {
-            // The weights add up to 0. Counting from the first value keeps equal values at exactly
-            // 0.
-            score.value = std::inner_product(
-                values.begin(), values.end(), weights.begin(), 0.0, std::plus{},
-                [&](double value, double weight) { return (value - values[0]) * weight; });
-        }
-        pool.groups[subject * result.groups / subjects.size()].push_back(score);
-    }
-    return pool;
-}
-
 // Levels that were met as they came are put in their natural order.
-void sort_levels(SubjectPool& pool) {
-    std::vector<std::size_t> order(pool.levels.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::sort(order, levels_before,
-                      [&](std::size_t level) { return Levels{pool.levels[level]}; });
-    const auto reorder = [&](auto& values) {
-        const auto before = values;
-        std::ranges::transform(order, values.begin(),
-                               [&](std::size_t level) { return before[level]; });
-    };
-    reorder(pool.levels);
-    for (auto& subjects : pool.values) {
-        for (std::vector<double>& values : subjects) {
-            values.resize(order.size(), missing);
-            reorder(values);
+void sort_levels(SubjectPool& pool, std::size_t cells_per_level) {
+    const Levels met = pool.levels;
+    std::ranges::sort(pool.levels, levels_before,
+                      [](const std::string& level) { return Levels{level}; });
+    for (std::vector<double>& values : pool.values | std::views::join) {
+        values.resize(met.size() * cells_per_level, missing);
+        const std::vector<double> before = std::exchange(values, {});
+        for (const std::string& level : pool.levels) {
+            values.append_range(
+                std::span(before).subspan(place_in(met, level) * cells_per_level, cells_per_level));
         }
     }
 }
 
-void add_notes(const Laboratory& lab, const ScorePool& scores, PowerResult& result) {
+void add_trial_notes(const SubjectPool& pool, const std::string& measure, Names& notes) {
+    if (50 * pool.cut_off > pool.simulated && is_biased_by_limits(measure_named(measure))) {
+        notes.push_back(
+            fmt::format("A limit cut off {} of {} trials before the answer, which biases {}. "
+                        "trial.max_saccades and trial.time_limit_ms set the limits.",
+                        pool.cut_off, pool.simulated, measure));
+    }
+    if (pool.anticipated > 0 && measure != "p_anticipated") {
+        notes.push_back(
+            fmt::format("{} of {} trials have a saccade before the go signal, and are left out.",
+                        pool.anticipated, pool.simulated));
+    }
+}
+
+void check_spreads(const Laboratory& lab, const Scoring& scoring, const ScorePool& scores,
+                   PowerResult& result) {
     if (std::ranges::all_of(lab.inventory().members, [](const Inventory::Member& member) {
             return member.population->varied().empty();
         })) {
         result.info.notes.emplace_back(
             "These virtual subjects do not differ from each other, as people do, so the power is "
-            "too "
-            "high. [observer.spread] makes them differ.");
+            "too high. [observer.spread] makes them differ.");
+        return;
     }
+    try {
+        result.unfitted = find_unfitted_spreads(lab, result.request, scoring, scores);
+    } catch (const InputError& error) {
+        result.info.notes.push_back(fmt::format(
+            "The power is too high if the effect rests on parameters that have no spread between "
+            "subjects. That could not be tried: {}",
+            error.what()));
+    }
+}
+
+void add_points(const ScorePool& scores, std::size_t repeats, std::size_t trials,
+                PowerResult& result) {
+    const PowerRequest& request = result.request;
+    const std::uint64_t seed = *result.info.seed;
+    double variance = 0;
+    for (const UnfittedSpread& unfitted : result.unfitted) {
+        variance += square(unfitted.score_sd);
+    }
+    const ScorePool wider =
+        with_effect(with_spread(scores, std::sqrt(variance), {seed, 0, 0, "power: spread"}),
+                    test_of_all(scores).difference);
+    for (const std::size_t subjects : request.subjects) {
+        const RandomStream random(seed, subjects, repeats, "power");
+        Share power = power_of(scores, subjects, request.alpha, random);
+        // Where no experiment failed the parts cannot disagree, but power is at least that of
+        // fewer subjects.
+        if (power.value == 1 && subjects != request.subjects.front()) {
+            power.interval.low =
+                std::max(power.interval.low, result.points.back().power.interval.low);
+        }
+        result.points.push_back(
+            {subjects, repeats, trials, power,
+             variance > 0 ? power_of(wider, subjects, request.alpha, random).value : missing});
+    }
+}
+
+void note_left_out(const ScorePool& scores, PowerResult& result) {
     std::size_t places = 0;
     std::size_t left_out = 0;
     for (const std::vector<SubjectScore>& group : scores.groups) {
@@ -206,6 +271,35 @@ void add_notes(const Laboratory& lab, const ScorePool& scores, PowerResult& resu
 
 }  // namespace
 
+// A level may hold a colon too, so after a level one counts only before the name of a factor.
+void set_tested_factors(PowerRequest& request, std::string_view typed) {
+    Names parts;
+    std::optional<Names> factors;
+    const auto names_factor = [&](const std::string& part) {
+        if (!factors) {
+            factors =
+                concat(Laboratory({request.experiment, 1}).plan().factors, {latency_quantile});
+        }
+        return part.contains('=') || holds(*factors, trim(part));
+    };
+    for (const std::string& part : split(typed, ':')) {
+        if (parts.empty() || !parts.back().contains('=') || names_factor(part)) {
+            parts.push_back(part);
+        } else {
+            parts.back() += ':' + part;
+        }
+    }
+    request.crossed.clear();
+    for (const std::string& part : parts) {
+        const std::optional<Assignment> with_levels = parse_assignment(part);
+        request.crossed.push_back({with_levels ? with_levels->key : std::string(trim(part)),
+                                   with_levels ? comma_list(with_levels->value) : Levels{}});
+    }
+    request.factor = request.crossed.at(0).name;
+    request.levels = request.crossed[0].levels;
+    request.crossed.erase(request.crossed.begin());
+}
+
 PowerResult estimate_power(PowerRequest request, const Monitor& monitor) {
     fill_grid(request);
     check_against_design(request);
@@ -216,56 +310,38 @@ PowerResult estimate_power(PowerRequest request, const Monitor& monitor) {
     lab.instruct_observers();
     SubjectPool pool = simulate_pool(lab, request);
     if (request.levels.empty()) {
-        sort_levels(pool);
+        sort_levels(pool, 1UZ << request.crossed.size());
     }
-    const std::vector<double> weights = weights_of(request, request.levels = pool.levels);
+    const Scoring scoring(weights_of(request, request.levels = pool.levels), request.crossed.size(),
+                          pool.values.back());
 
-    PowerResult result{.info = lab.info(), .request = request};
-    if (50 * pool.cut_off > pool.simulated && is_biased_by_limits(measure_named(request.measure))) {
-        result.info.notes.push_back(
-            fmt::format("A limit cut off {} of {} trials before the answer, which biases {}. "
-                        "trial.max_saccades and trial.time_limit_ms set the limits.",
-                        pool.cut_off, pool.simulated, request.measure));
-    }
-    if (pool.anticipated > 0 && request.measure != "p_anticipated") {
-        result.info.notes.push_back(
-            fmt::format("{} of {} trials have a saccade before the go signal, and are left out.",
-                        pool.anticipated, pool.simulated));
-    }
-    result.between_subjects =
-        std::ranges::none_of(pool.values.back(), [](const std::vector<double>& values) {
-            return std::ranges::count_if(values, has_value) > 1;
-        });
-    result.groups = lab.plan().subjects / pool_size;
-    result.simulated_subjects = lab.plan().subjects;
-    const TTest effect = test_of_all(scores_of(pool.values.back(), weights, result));
+    PowerResult result{.info = lab.info(),
+                       .request = request,
+                       .between_subjects = !scoring.has_within(),
+                       .mixed = scoring.has_within() && scoring.has_between(),
+                       .groups = lab.plan().subjects / pool_size,
+                       .simulated_subjects = lab.plan().subjects};
+    add_trial_notes(pool, request.measure, result.info.notes);
+    const ScorePool fullest = scoring.scores_of(pool.values.back(), result.groups);
+    const TTest effect = test_of_all(fullest);
     if (std::isnan(effect.standard_error)) {
         throw InputError(
-            "too few subjects have a value of {} at {} = {}; name the levels that have, or add "
+            "too few subjects have a value of {} at {} = {}{}; name the levels that have, or add "
             "repeats",
-            request.measure, request.factor, join(request.levels, ", "));
+            request.measure, request.factor, join(request.levels, ", "),
+            request.crossed.empty() ? "" : " with each level of the other factors");
     }
     result.effect = effect.difference;
     result.effect_interval = effect.interval();
+    check_spreads(lab, scoring, fullest, result);
     for (std::size_t r = 0; r < request.repeats.size(); ++r) {
-        const ScorePool scores = scores_of(pool.values[r], weights, result);
+        const ScorePool scores = scoring.scores_of(pool.values[r], result.groups);
         if (r == 0) {
-            add_notes(lab, scores, result);
+            note_left_out(scores, result);
         }
-        const std::size_t repeats = request.repeats[r];
-        for (const std::size_t subjects : request.subjects) {
-            Share power = power_of(scores, subjects, request.alpha,
-                                   {*lab.info().seed, subjects, repeats, "power"});
-            // Where no experiment failed the parts cannot disagree, but power is at least that of
-            // fewer subjects.
-            if (power.value == 1 && subjects != request.subjects.front()) {
-                power.interval.low =
-                    std::max(power.interval.low, result.points.back().power.interval.low);
-            }
-            result.points.push_back({subjects, repeats,
-                                     pool.trials_per_subject * repeats / request.repeats.back(),
-                                     power});
-        }
+        add_points(request.effect ? with_effect(scores, *request.effect) : scores,
+                   request.repeats[r],
+                   pool.trials_per_subject * request.repeats[r] / request.repeats.back(), result);
     }
     return result;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,7 +12,14 @@
 /// How often an experiment on virtual subjects finds an effect. docs/power.md gives the method.
 namespace looknext {
 
-inline constexpr int power_format = 1;
+inline constexpr int power_format = 2;
+
+/// A further factor of an interaction: the effect at its second level minus that at its first.
+struct CrossedFactor {
+    std::string name;
+    /// Empty if it has just two.
+    Levels levels;
+};
 
 struct PowerRequest {
     Experiment experiment;
@@ -30,6 +38,9 @@ struct PowerRequest {
     double alpha = 0.05;
     /// The pool of subjects fills this many separate experiments of the largest size.
     std::size_t experiments = 100;
+    std::vector<CrossedFactor> crossed;
+    /// The smallest effect of interest, in place of the model's. The model gives the variability.
+    std::optional<double> effect;
 };
 
 /// A share with its 95% interval.
@@ -44,13 +55,27 @@ struct PowerPoint {
     /// For each subject, in all cells of the design; the most of any group.
     std::size_t trials = 0;
     Share power;
+    /// If PowerResult::unfitted varied between subjects. NaN without any.
+    double power_with_spread = missing;
+};
+
+/// A parameter that the effect rests on, and that is the same in all virtual subjects.
+struct UnfittedSpread {
+    std::string parameter;
+    /// A spread that would be ordinary for it, as [observer.spread] takes it.
+    double spread = 0;
+    /// The SD that this spread gives to the subjects' scores.
+    double score_sd = 0;
 };
 
 struct PowerResult {
     RunInfo info;
     /// With the grid and the levels filled in.
     PowerRequest request;
+    /// Whether no factor of the test is within subjects.
     bool between_subjects = false;
+    /// Whether some of an interaction's factors are, and some not.
+    bool mixed = false;
     std::size_t groups = 1;
     std::size_t simulated_subjects = 0;
     /// In the whole pool, with the most repeats.
@@ -58,10 +83,16 @@ struct PowerResult {
     Interval effect_interval{};
     /// By repeats, then by subjects.
     std::vector<PowerPoint> points;
+    /// The strongest first.
+    std::vector<UnfittedSpread> unfitted;
 
     /// The points, as power.csv has them.
     Table table() const;
 };
+
+/// Sets the factors and levels of a request from FACTOR or FACTOR=A,B, or from several of those
+/// with colons between them.
+void set_tested_factors(PowerRequest& request, std::string_view typed);
 
 PowerResult estimate_power(PowerRequest request, const Monitor& monitor = {});
 

@@ -42,6 +42,11 @@ public:
             if (info.factors[column] == request.factor && !request.levels.empty()) {
                 allowed_.emplace_back(column, request.levels);
             }
+            for (const CrossedFactor& crossed : request.crossed) {
+                if (info.factors[column] == crossed.name) {
+                    allowed_.emplace_back(column, crossed.levels);
+                }
+            }
         }
     }
     bool passes(const Levels& factors) const {
@@ -106,6 +111,7 @@ private:
             expect_a_value();
         }
         pool_.trials_per_subject = std::max(pool_.trials_per_subject, trials_.size());
+        pool_.subjects.push_back(trials_.empty() ? "" : trials_[0].subject);
         trials_.clear();
     }
 
@@ -137,7 +143,7 @@ private:
         }
         std::vector<double> values;
         for (const SubjectValues& cell :
-             table.measure(request_.measure, {request_.factor}, request_.where)) {
+             table.measure(request_.measure, tested_factors(request_), request_.where)) {
             const std::size_t level = place_in(pool_.levels, cell.levels[0]);
             if (level == pool_.levels.size()) {
                 if (!request_.levels.empty() || cell.levels[0].empty()) {
@@ -145,9 +151,18 @@ private:
                 }
                 add_level(cell.levels[0]);
             }
-            values.resize(std::max(values.size(), level + 1), missing);
-            values[level] = cell.values[0];
-            has_value_ = true;
+            std::size_t place = level;
+            bool is_tested = true;
+            for (std::size_t i = 0; i < request_.crossed.size(); ++i) {
+                const std::size_t bit = place_in(request_.crossed[i].levels, cell.levels[i + 1]);
+                is_tested = is_tested && bit < 2;
+                place = 2 * place + bit;
+            }
+            if (is_tested) {
+                values.resize(std::max(values.size(), place + 1), missing);
+                values[place] = cell.values[0];
+                has_value_ = true;
+            }
         }
         return values;
     }
@@ -178,6 +193,12 @@ private:
 };
 
 }  // namespace
+
+Names tested_factors(const PowerRequest& request) {
+    Names factors{request.factor};
+    std::ranges::transform(request.crossed, std::back_inserter(factors), &CrossedFactor::name);
+    return factors;
+}
 
 SubjectPool simulate_pool(const Laboratory& lab, const PowerRequest& request) {
     const TrialPlan& plan = lab.plan();

@@ -308,6 +308,14 @@ private:
     std::size_t outside_ = 0;
 };
 
+bool has_groups(const Curves& curves) {
+    return std::ranges::any_of(curves.cells, [&](const SubjectValues& cell) {
+        return std::ranges::none_of(cell.subjects, [&](std::uint32_t subject) {
+            return std::ranges::binary_search(curves.cells[0].subjects, subject);
+        });
+    });
+}
+
 std::string describe_bars(const std::string& bars, double kernel_sd_ms) {
     const std::string means =
         kernel_sd_ms > 0
@@ -328,6 +336,9 @@ Figure curve_figure(const FigurePlan& plan, std::span<const Curves> given, const
     const std::vector<Curves> sources = joined(given, plan.by.size() + 1);
     const std::string bars = error_bars_for(plan, sources);
     caption.push_back(describe_bars(bars, sources[0].kernel_sd_ms));
+    if (bars == "within" && has_groups(sources[0])) {
+        caption.emplace_back("They do not serve to compare groups.");
+    }
     CurvePlotter plotter(plan, sources, wording, caption);
     int index = 0;
     for (const Curves& source : sources) {

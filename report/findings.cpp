@@ -191,6 +191,9 @@ std::string results_text(const Effects& effects, const Wording& wording) {
             fmt::format("The analysis leaves out {} without a value in every condition.",
                         count_of(effects.incomplete_subjects, "subject")));
     }
+    if (!effects.anova[0].is_significant()) {
+        sentences.push_back(measure + " was tested in an ANOVA.");
+    }
     std::string subject = measure;
     for (const Effect& effect : effects.anova | std::views::take(max_sentences)) {
         sentences.push_back(sentence_on(effect, subject, wording));

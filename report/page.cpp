@@ -29,7 +29,7 @@ sub, sup { line-height: 0 }
 .warning { padding: .5em .9em; border-left: 4px solid #d55e00; background: #fdf3ec;
            white-space: pre-line }
 .finding { font-size: 17px }
-.finding + figure:not(.wide) svg { max-width: 500px }
+.finding + figure:not(.wide) svg, figure:only-child:not(.wide) svg { max-width: 500px }
 .finding h2 { margin-top: 0 }
 .table { overflow-x: auto; margin: 1em 0 }
 table { border-collapse: collapse; font-size: 13.5px; font-variant-numeric: tabular-nums }
@@ -48,7 +48,7 @@ video { display: block; max-width: 100% }
 figcaption p { margin: .25em 0; font-size: 13px; line-height: 1.35; color: #444 }
 @media screen and (min-width: 680px) {
   .figures { --columns: 2 }
-  .wide, .finding, .finding + figure { grid-column: span 2 }
+  .wide, .finding, .finding + figure, figure:only-child { grid-column: span 2 }
 }
 @media screen and (min-width: 1240px) { .figures { --columns: 4 } }
 @page { margin: 15mm }

@@ -11,11 +11,16 @@ struct Scanpath {
     bool has_start = false;
     /// Unset where the display has fewer than two scored items.
     std::optional<std::vector<int>> items;
+    /// Those of chosen() that maps are made of and scored on: all that are not off the screen.
+    std::vector<Fixation> on_screen;
 
     std::span<const Fixation> chosen() const {
         return std::span(fixations).subspan(has_start ? 1 : 0);
     }
 };
+
+/// In a display's key, what follows this is the part of the task that only some sources know.
+inline constexpr char task_mark = '\x1f';
 
 /// A source's trials that count, under the comparison's rules.
 struct ScoredSource {
@@ -25,8 +30,11 @@ struct ScoredSource {
     MeasureTable table;
     /// How many trials were left out, by reason.
     std::map<std::string, std::size_t> left_out;
-    /// By display: a random sample if there are many.
+    /// By display and task: a random sample if there are many.
     std::map<std::string, std::vector<Scanpath>> scanpaths;
+
+    /// For one of the reference's keys. A source that knows of no tasks answers for each.
+    const std::vector<Scanpath>& scanpaths_on(const std::string& display) const;
 };
 
 /// All that the parts of a comparison work on.
@@ -44,6 +52,8 @@ struct Compared {
     Matching matching;
     MeasureRules rules;
     std::vector<ScoredSource> sources;
+    /// The reference's, if it is known.
+    std::optional<Screen> screen;
     /// Of the reference's screen or, if that is unknown, of where its subjects looked.
     PointDeg half_extent;
     /// The scenes of the reference's first few displays.

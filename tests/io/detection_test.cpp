@@ -109,8 +109,15 @@ BOOST_AUTO_TEST_CASE(each_format_gives_the_same_events) {
     run_text(with_events);
     BOOST_TEST(scanpaths() == "40,40@0+100");
     options.detect_events = true;
-    run_text(with_events);
-    BOOST_TEST(scanpaths() == plain);
+    options.axes = {Axes::Unit::px, Axes::Origin::top_left};
+    for (const std::string& text :
+         {with_events, "TIME(2027),BPOGX,BPOGY,BPOGV\n" + written("0", "{:.3f},{},{},1\n", 1000),
+          "gaze_timestamp,norm_pos_x,norm_pos_y,confidence\n" +
+              written("", "{:.3f},{},{},0.9\n", 1000, 9000),
+          "timestamp [ns],gaze x [px],gaze y [px]\n" + written("", "{:.0f},{},{}\n", 1e-6, 1e12)}) {
+        run_text(text);
+        BOOST_TEST(scanpaths() == plain, text.substr(0, 60));
+    }
 }
 
 BOOST_AUTO_TEST_CASE(trials_of_samples_count_from_their_own_time_0) {

@@ -177,8 +177,7 @@ std::vector<Effects> effects_in(const MeasureTable& table) {
     }
     std::vector<Effects> all(names.size());
     for_each_index(all.size(), [&](std::size_t i) {
-        const Names factors = measure_named(names[i]).is_slope() ? table.conditions_for_slopes()
-                                                                 : table.info().conditions;
+        const Names factors = table.conditions_for(measure_named(names[i]));
         const std::vector<SubjectValues> cells = table.measure(names[i], factors);
         all[i] = cells.empty() ? Effects{.measure = names[i], .obstacle = "no trial has it"}
                                : effects_in(names[i], factors, cells);

@@ -24,8 +24,8 @@ struct Factor {
 std::vector<Factor> varied_conditions(const MeasureTable& table, const std::string& measure) {
     std::vector<Factor> factors;
     for (const std::string& name : factors_by_effect(table, measure)) {
-        const std::vector<TrialGroup> groups = table.groups({name});
-        factors.push_back({name, groups.size(), parse_number(groups[1].levels[0]).has_value()});
+        const Levels levels = table.levels_of(name);
+        factors.push_back({name, levels.size(), parse_number(levels[1]).has_value()});
     }
     return factors;
 }
@@ -150,7 +150,7 @@ Names factors_by_effect(const MeasureTable& table, const std::string& measure) {
             squares[conditions[factor]] +=
                 means.size() > 1 ? variance_of(means) * static_cast<double>(means.size() - 1) : 0;
         }
-        if (table.groups({conditions[factor]}).size() > 1) {
+        if (table.levels_of(conditions[factor]).size() > 1) {
             varied.push_back(conditions[factor]);
         }
     }

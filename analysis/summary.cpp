@@ -256,10 +256,7 @@ std::vector<Measure> slope_measures(const MeasureTable& table) {
 std::vector<Measure> main_measures(const MeasureTable& table) {
     Names names = table.info().report.tests;
     for (const FigurePlan& figure : table.info().report.figures) {
-        const bool is_curve = std::ranges::any_of(measure_curves(), [&](const MeasureCurve& curve) {
-            return curve.whole.name == figure.measure;
-        });
-        if (!is_curve) {
+        if (!is_whole_curve(figure.measure)) {
             names.push_back(figure.measure);
         }
     }

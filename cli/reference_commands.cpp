@@ -1,8 +1,7 @@
-#include <cctype>
-
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
+#include "core/text.hpp"
 #include "core/version.hpp"
 #include "experiments/bundled.hpp"
 #include "model/observer.hpp"
@@ -62,9 +61,8 @@ std::string roff(std::string_view text) {
     return escaped;
 }
 
-std::string sentence(std::string text) {
-    text[0] = static_cast<char>(std::toupper(text[0]));
-    return text + '.';
+std::string sentence(const std::string& text) {
+    return capitalized(text) + '.';
 }
 
 std::string man_page() {

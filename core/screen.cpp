@@ -57,4 +57,10 @@ Screen Screen::scaled(double scale) const {
                      : Screen(width, height, scale * pixels_per_degree_, background_);
 }
 
+Screen Screen::with_background(Color background) const {
+    Screen screen = *this;
+    screen.background_ = background;
+    return screen;
+}
+
 }  // namespace looknext

@@ -40,6 +40,7 @@ public:
     PointDeg half_extent() const;
     /// The same screen with `scale` times as many pixels on each side, and at least one.
     Screen scaled(double scale) const;
+    Screen with_background(Color background) const;
 
     friend bool operator==(const Screen&, const Screen&) = default;
 

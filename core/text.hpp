@@ -10,6 +10,8 @@ namespace looknext {
 
 /// ASCII letters in lower case; every other byte as it is.
 std::string lower_case(std::string_view text);
+/// With a capital first letter, if that is ASCII.
+std::string capitalized(std::string text);
 std::string_view trim(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 std::string join(std::span<const std::string> parts, std::string_view separator);

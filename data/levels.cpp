@@ -95,12 +95,14 @@ Levels pick_levels(const std::vector<std::string>& factors, const Levels& levels
     return picked;
 }
 
+bool level_before(const std::string& a, const std::string& b) {
+    const double first = parse_number(a).value_or(infinity);
+    const double second = parse_number(b).value_or(infinity);
+    return first != second ? first < second : a < b;
+}
+
 bool levels_before(const Levels& a, const Levels& b) {
-    return std::ranges::lexicographical_compare(a, b, [](const auto& x, const auto& y) {
-        const double first = parse_number(x).value_or(infinity);
-        const double second = parse_number(y).value_or(infinity);
-        return first != second ? first < second : x < y;
-    });
+    return std::ranges::lexicographical_compare(a, b, level_before);
 }
 
 std::string describe_levels(std::span<const std::string> factors, const Levels& levels) {

@@ -52,7 +52,9 @@ std::optional<double> level_number(std::string_view level);
 Levels pick_levels(const std::vector<std::string>& factors, const Levels& levels,
                    const std::vector<std::string>& wanted);
 
-/// Factor by factor: numbers by size, then words by the alphabet.
+/// Numbers by size, then words by the alphabet.
+bool level_before(const std::string& a, const std::string& b);
+/// The same, factor by factor.
 bool levels_before(const Levels& a, const Levels& b);
 
 /// "gap = 200, side = left", or "all trials" without factors.

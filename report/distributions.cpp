@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "analysis/summary.hpp"
+#include "core/text.hpp"
 #include "report/wording.hpp"
 
 namespace looknext {
@@ -71,7 +72,7 @@ void add_distributions(Page& page, const MeasureTable& table) {
         }
         Names by = factors_by_effect(table, name);
         std::erase_if(by, [&](const std::string& factor) {
-            return table.groups({factor}).size() > max_levels;
+            return table.levels_of(factor).size() > max_levels;
         });
         by.resize(std::min(by.size(), 2UZ));
         const int bins = bins_for(values.size() / table.groups(by).size());

@@ -19,7 +19,7 @@ constexpr double gap_px = 20;
 constexpr double key_sample_px = 56;
 
 double width_px_of(std::string_view text) {
-    return letter_px * static_cast<double>(std::min(letter_count(text), 120UZ));
+    return letter_px * static_cast<double>(std::min(letter_count(text), gnuplot::max_letters));
 }
 
 double widest_px(const Names& texts) {

@@ -19,7 +19,6 @@ namespace {
 constexpr std::array series_colors{palette::blue,   palette::vermilion, palette::green,
                                    palette::purple, palette::orange,    palette::sky_blue,
                                    palette::grey};
-constexpr std::size_t max_letters = 120;
 
 // Characters that mean something to gnuplot or to XML pass through gnuplot as private-use
 // characters: U+E000 plus their place in this list.

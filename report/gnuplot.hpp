@@ -5,7 +5,9 @@
 /// The parts of a gnuplot script. Text is only ever shown, whatever characters it has.
 namespace looknext::gnuplot {
 
-/// A string literal, cut after 120 letters.
+inline constexpr std::size_t max_letters = 120;
+
+/// A string literal, cut after max_letters.
 std::string text_of(std::string_view text);
 
 /// The ticks, range and guides of the axis 'x' or 'y'. Without ticks of its own, it gets about

@@ -188,12 +188,8 @@ private:
     // A name that no level has is probably misspelt.
     void check_level_names(const MeasureTable& table) {
         for (const auto& [factor, names] : wording().levels) {
-            Levels levels;
-            for (const TrialGroup& group : holds(info_.conditions, factor)
-                                               ? table.groups({factor})
-                                               : std::vector<TrialGroup>()) {
-                levels.push_back(group.levels[0]);
-            }
+            const Levels levels =
+                holds(info_.conditions, factor) ? table.levels_of(factor) : Levels{};
             for (const std::string& level : names | std::views::keys) {
                 if (!levels.empty() &&
                     std::ranges::none_of(levels, std::bind_front(same_level, level))) {
@@ -241,11 +237,9 @@ private:
                                plan.where | std::views::values | std::ranges::to<Names>())));
         }
         Names pooled;
-        for (const std::string& factor : measure_named(plan.measure).is_slope()
-                                             ? table.conditions_for_slopes()
-                                             : info_.conditions) {
+        for (const std::string& factor : table.conditions_for(measure_named(plan.measure))) {
             if (factor != plan.x && !holds(plan.by, factor) &&
-                table.groups({factor}, plan.where).size() > 1) {
+                table.levels_of(factor, plan.where).size() > 1) {
                 pooled.push_back(factor_noun(wording(), factor));
             }
         }

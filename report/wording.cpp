@@ -123,11 +123,4 @@ std::string listed(const Names& words) {
                : join(std::span(words).first(words.size() - 1), ", ") + " and " + words.back();
 }
 
-std::string capitalized(std::string text) {
-    if (!text.empty() && text[0] >= 'a' && text[0] <= 'z') {
-        text[0] = static_cast<char>(text[0] - 'a' + 'A');
-    }
-    return text;
-}
-
 }  // namespace looknext

@@ -24,6 +24,5 @@ std::string levels_text(const Wording& wording, const Names& factors, const Leve
 
 /// "a, b and c"
 std::string listed(const Names& words);
-std::string capitalized(std::string text);
 
 }  // namespace looknext

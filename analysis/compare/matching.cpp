@@ -102,14 +102,17 @@ bool names_a_task(const std::string& factor) {
 }  // namespace
 
 std::string sought_on_picture(const Scene& scene) {
+    if (!scene.backdrop) {
+        return {};
+    }
     std::set<std::string> looks;
-    for (const SoughtObject& sought : scene.backdrop ? scene.sought : std::vector<SoughtObject>()) {
+    for (const SoughtObject& sought : scene.sought) {
         const Appearance& look = sought.look;
         looks.insert(fmt::format(
             " | {} {}{} {} {:.1f}°", shape_names()[static_cast<std::size_t>(look.shape)],
             file_name_in(look.picture), look.text, format_color(look.color), look.size_deg));
     }
-    for (const Item& item : scene.backdrop ? scene.items : std::vector<Item>()) {
+    for (const Item& item : scene.items) {
         if (item.role == Role::target && item.look.shape == Shape::area) {
             looks.insert(fmt::format(" | target at {}°, {}°", std::lround(item.position.x),
                                      std::lround(item.position.y)));

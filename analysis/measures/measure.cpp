@@ -169,6 +169,11 @@ Measure MeasureCurve::at(int n) const {
     return point;
 }
 
+bool is_whole_curve(std::string_view measure) {
+    return std::ranges::any_of(
+        measure_curves(), [&](const MeasureCurve& curve) { return curve.whole.name == measure; });
+}
+
 std::optional<Measure> find_measure(std::string_view name) {
     if (auto measure = find_among(name, plain_measures(), measure_curves())) {
         return measure;

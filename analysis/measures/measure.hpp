@@ -108,6 +108,7 @@ struct MeasureCurve {
     Measure at(int n) const;
 };
 const std::vector<MeasureCurve>& measure_curves();
+bool is_whole_curve(std::string_view measure);
 
 /// A plain measure, one of a label, a point of a curve, or a whole curve (with n = 0).
 std::optional<Measure> find_measure(std::string_view name);

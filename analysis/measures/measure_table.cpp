@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -140,8 +141,7 @@ std::size_t MeasureTable::index_of(const std::string& factor) const {
     return found - factors_.begin();
 }
 
-std::vector<TrialGroup> MeasureTable::groups_of_factors(const std::vector<std::string>& by,
-                                                        const Where& where) const {
+std::vector<bool> MeasureTable::cells_that_count(const Where& where) const {
     std::map<std::size_t, std::optional<std::string>> chosen;
     for (const auto& [factor, typed] : where) {
         const std::size_t column = index_of(factor);
@@ -151,15 +151,35 @@ std::vector<TrialGroup> MeasureTable::groups_of_factors(const std::vector<std::s
         }
         chosen[column] = known.find(typed, factor);
     }
+    std::vector<bool> counted;
+    for (const Levels& cell : cells_) {
+        counted.push_back(std::ranges::all_of(
+            chosen, [&](const auto& wanted) { return cell[wanted.first] == wanted.second; }));
+    }
+    return counted;
+}
+
+Levels MeasureTable::levels_of(const std::string& factor, const Where& where) const {
+    std::set<std::string> distinct;
+    for (const auto& [cell, counts] : std::views::zip(cells_, cells_that_count(where))) {
+        if (counts) {
+            distinct.insert(cell[index_of(factor)]);
+        }
+    }
+    Levels levels(distinct.begin(), distinct.end());
+    std::ranges::sort(levels, level_before);
+    return levels;
+}
+
+std::vector<TrialGroup> MeasureTable::groups_of_factors(const std::vector<std::string>& by,
+                                                        const Where& where) const {
     std::map<Levels, TrialGroup> by_key;
     std::vector<TrialGroup*> group_of_cell;
-    for (const Levels& cell : cells_) {
+    for (const auto& [cell, counts] : std::views::zip(cells_, cells_that_count(where))) {
         Levels levels;
         for (const std::string& factor : by) {
             levels.push_back(cell[index_of(factor)]);
         }
-        const bool counts = std::ranges::all_of(
-            chosen, [&](const auto& wanted) { return cell[wanted.first] == wanted.second; });
         group_of_cell.push_back(
             counts ? &by_key.try_emplace(levels, TrialGroup{levels, {}}).first->second : nullptr);
     }
@@ -268,6 +288,10 @@ std::vector<std::string> MeasureTable::conditions_for_slopes() const {
     std::vector<std::string> conditions = info_.conditions;
     std::erase_if(conditions, sets_item_count);
     return conditions;
+}
+
+std::vector<std::string> MeasureTable::conditions_for(const Measure& measure) const {
+    return measure.is_slope() ? conditions_for_slopes() : info_.conditions;
 }
 
 }  // namespace looknext

@@ -77,6 +77,8 @@ public:
     /// table.
     std::vector<TrialGroup> groups(const std::vector<std::string>& by,
                                    const Where& where = {}) const;
+    /// The levels of groups({factor}, where), without a pass over the trials.
+    Levels levels_of(const std::string& factor, const Where& where = {}) const;
 
     /// A measure in each group that has it. `by` may also hold the axis of a curve:
     /// `measure("p_found", {"set_size", "fixations"})`.
@@ -87,9 +89,13 @@ public:
     std::vector<int> points_of(const MeasureCurve& curve) const;
     /// The conditions without those that set the number of items: slopes are taken across these.
     std::vector<std::string> conditions_for_slopes() const;
+    /// Those for a slope, and all conditions for any other measure.
+    std::vector<std::string> conditions_for(const Measure& measure) const;
 
 private:
     std::size_t index_of(const std::string& factor) const;
+    /// For each of cells_.
+    std::vector<bool> cells_that_count(const Where& where) const;
     std::vector<TrialGroup> groups_of_factors(const std::vector<std::string>& by,
                                               const Where& where) const;
 

@@ -45,9 +45,7 @@ Estimate weighted_estimate(std::span<const Sums> subjects) {
 
 bool can_be_smoothed(const Measure& measure) {
     return measure.statistic == Statistic::mean && measure.of_events == nullptr &&
-           std::ranges::none_of(measure_curves(), [&](const MeasureCurve& curve) {
-               return curve.whole.name == measure.name;
-           });
+           !is_whole_curve(measure.name);
 }
 
 double kernel_sd_ms(std::span<const TrialGroup> groups) {

@@ -102,8 +102,10 @@ Factorial::Factorial(const Names& factors, const std::vector<AnovaValue>& observ
     }
     within.number(observations);
     between.number(observations);
-    const std::size_t groups = add_factors(between.names, between.numbers, false);
-    const std::size_t cells = add_factors(within.names, within.numbers, true);
+    add_factors(between.names, between.numbers, false);
+    add_factors(within.names, within.numbers, true);
+    const std::size_t groups = between.numbers.size();
+    const std::size_t cells = within.numbers.size();
     if (std::max(groups, cells) > max_anova_cells) {
         return;
     }
@@ -124,8 +126,8 @@ Factorial::Factorial(const Names& factors, const std::vector<AnovaValue>& observ
     }
 }
 
-std::size_t Factorial::add_factors(const Names& names, const std::map<Names, std::size_t>& cells,
-                                   bool within) {
+void Factorial::add_factors(const Names& names, const std::map<Names, std::size_t>& cells,
+                            bool within) {
     std::vector<Factor> own;
     Factor merged{.within = within, .part_levels = std::vector<Names>(cells.size())};
     double crossed = 1;
@@ -135,7 +137,7 @@ std::size_t Factorial::add_factors(const Names& names, const std::map<Names, std
             levels.insert(cell.first[i]);
         }
         if (levels.size() > 1) {
-            own.push_back({names[i], {levels.begin(), levels.end()}, within, {names[i]}});
+            own.push_back({names[i], within, {names[i]}});
             for (const std::string& level : levels) {
                 own.back().part_levels.push_back({level});
             }
@@ -148,13 +150,9 @@ std::size_t Factorial::add_factors(const Names& names, const std::map<Names, std
     }
     if (!own.empty() && crossed != static_cast<double>(cells.size())) {
         merged.name = join(merged.parts, " + ");
-        for (const Names& parts : merged.part_levels) {
-            merged.levels.push_back(join(parts, ", "));
-        }
         own = {merged};
     }
     factors_.append_range(own);
-    return cells.size();
 }
 
 // Orthonormal rows over the cells of one kind: the Kronecker product of Helmert contrasts for the
@@ -165,7 +163,7 @@ Matrix Factorial::weights(bool within, std::span<const std::size_t> term, const 
         if (factors_[i].within != within) {
             continue;
         }
-        const auto levels = static_cast<int>(factors_[i].levels.size());
+        const auto levels = static_cast<int>(factors_[i].part_levels.size());
         Matrix own = Matrix::Constant(1, levels, 1 / std::sqrt(levels));
         if (holds(term, i)) {
             own = helmert(levels);

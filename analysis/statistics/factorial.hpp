@@ -19,8 +19,6 @@ class Factorial {
 public:
     struct Factor {
         std::string name;
-        /// Those of a factor that stands for several have commas between their parts.
-        Names levels;
         bool within = false;
         /// The factors that it stands for, and their values at each level.
         Names parts;
@@ -45,8 +43,7 @@ private:
     using Matrix = Eigen::MatrixXd;
     struct Stratum;
 
-    std::size_t add_factors(const Names& names, const std::map<Names, std::size_t>& cells,
-                            bool within);
+    void add_factors(const Names& names, const std::map<Names, std::size_t>& cells, bool within);
     Matrix weights(bool within, std::span<const std::size_t> term, const At& at) const;
     Stratum stratum_of(const Matrix& contrasts) const;
     bool has_error(const Stratum& stratum) const;

@@ -54,8 +54,7 @@ Levels known_levels(const TrialPlan& plan, const std::string& factor) {
         for (const std::size_t index : spread_over(plan.size(), sampled_trials)) {
             add_once(levels, plan.trial(index).texts({&factor, 1})[0]);
         }
-        std::ranges::sort(levels, levels_before,
-                          [](const std::string& level) { return Levels{level}; });
+        std::ranges::sort(levels, level_before);
     }
     return levels;
 }
@@ -176,8 +175,7 @@ bool has_value(double value) {
 // Levels that were met as they came are put in their natural order.
 void sort_levels(SubjectPool& pool, std::size_t cells_per_level) {
     const Levels met = pool.levels;
-    std::ranges::sort(pool.levels, levels_before,
-                      [](const std::string& level) { return Levels{level}; });
+    std::ranges::sort(pool.levels, level_before);
     for (std::vector<double>& values : pool.values | std::views::join) {
         values.resize(met.size() * cells_per_level, missing);
         const std::vector<double> before = std::exchange(values, {});
@@ -230,9 +228,11 @@ void add_points(const ScorePool& scores, std::size_t repeats, std::size_t trials
     for (const UnfittedSpread& unfitted : result.unfitted) {
         variance += square(unfitted.score_sd);
     }
-    const ScorePool wider =
-        with_effect(with_spread(scores, std::sqrt(variance), {seed, 0, 0, "power: spread"}),
-                    test_of_all(scores).difference);
+    std::optional<ScorePool> wider;
+    if (variance > 0) {
+        wider = with_effect(with_spread(scores, std::sqrt(variance), {seed, 0, 0, "power: spread"}),
+                            test_of_all(scores).difference);
+    }
     for (const std::size_t subjects : request.subjects) {
         const RandomStream random(seed, subjects, repeats, "power");
         Share power = power_of(scores, subjects, request.alpha, random);
@@ -244,7 +244,7 @@ void add_points(const ScorePool& scores, std::size_t repeats, std::size_t trials
         }
         result.points.push_back(
             {subjects, repeats, trials, power,
-             variance > 0 ? power_of(wider, subjects, request.alpha, random).value : missing});
+             wider ? power_of(*wider, subjects, request.alpha, random).value : missing});
     }
 }
 

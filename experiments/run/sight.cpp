@@ -107,9 +107,7 @@ Screen ground_of(const Showing& showing) {
         color = to_color(image.at(std::clamp(static_cast<int>(at.x), 0, image.width_px() - 1),
                                   std::clamp(static_cast<int>(at.y), 0, image.height_px() - 1)));
     }
-    return screen.physical()
-               ? Screen(screen.width_px(), screen.height_px(), *screen.physical(), color)
-               : Screen(screen.width_px(), screen.height_px(), screen.pixels_per_degree(), color);
+    return screen.with_background(color);
 }
 
 class Examiner {

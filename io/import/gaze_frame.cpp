@@ -101,7 +101,6 @@ GazeFrame::GazeFrame(const Screen& screen, const Axes& given, const Axes& usual,
         origin = y_is_up ? bottom_left : top_left;
     }
     in_degrees_ = unit == deg;
-    zero_is_corner_ = origin != center;
     zero_ = origin == center ? screen.to_px({})
                              : PointPx{0, origin == top_left ? 0.0 : screen.height_px()};
     step_ = unit_px(unit, screen);
@@ -111,7 +110,6 @@ GazeFrame::GazeFrame(const Screen& screen, const Axes& given, const Axes& usual,
 void GazeFrame::set_edges(double left, double top, bool x_falls, bool y_falls) {
     step_ = {x_falls ? -1.0 : 1.0, y_falls ? -1.0 : 1.0};
     zero_ = {-left * step_.x, -top * step_.y};
-    zero_is_corner_ = zero_.x == 0;
 }
 
 PointPx GazeFrame::to_px(double x, double y) const {
@@ -139,7 +137,8 @@ PointDeg GazeFrame::gaze(double x, double y) const {
 }
 
 PointDeg GazeFrame::sample(double x, double y) const {
-    if (std::isnan(x + y) || (zero_is_corner_ && x == y && (x == 0 || x == -1))) {
+    const bool zero_is_corner = zero_.x == 0;
+    if (std::isnan(x + y) || (zero_is_corner && x == y && (x == 0 || x == -1))) {
         return {missing, missing};
     }
     const PointPx at = to_px(x, y);

@@ -50,7 +50,6 @@ private:
     Screen screen_;
     GazeSpread* spread_;
     bool in_degrees_ = false;
-    bool zero_is_corner_ = false;
     /// Where the axes cross, and how far one unit takes each.
     PointPx zero_;
     PointPx step_;

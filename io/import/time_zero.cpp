@@ -17,7 +17,7 @@ std::optional<double> time_in(const RecordedTrial& trial, const std::string& nam
         return std::nullopt;
     }
     const auto number = parse_number(*value);
-    if (!number && !is_missing_value(*value) && *value != "None") {
+    if (!number && !is_missing_number(*value)) {
         throw InputError("{}: {} = '{}': {} needs a time", trial.origin, name, excerpt(*value),
                          option);
     }

@@ -19,12 +19,6 @@ constexpr std::size_t max_areas = 10000;
 constexpr double lag_ms = 100;
 constexpr double frame_ms = 20;
 
-Screen on_ground(const Screen& screen, Color ground) {
-    return screen.physical()
-               ? Screen(screen.width_px(), screen.height_px(), *screen.physical(), ground)
-               : Screen(screen.width_px(), screen.height_px(), screen.pixels_per_degree(), ground);
-}
-
 bool is_plausible(const Item& item) {
     return length_deg(item.position) < 180 && item.look.size_deg > 0 && item.look.size_deg < 180 &&
            item.look.thickness_deg < 180;
@@ -187,7 +181,7 @@ void ShownScreen::clear(std::string_view color) {
     }
     const bool is_first = !std::exchange(is_cleared_, true);
     if (!scene_.backdrop && pictures_.empty() && (is_first || !(now_ms_ > lag_ms))) {
-        scene_.screen = on_ground(scene_.screen, ground_);
+        scene_.screen = scene_.screen.with_background(ground_);
     }
 }
 
@@ -202,7 +196,7 @@ bool ShownScreen::admits_picture() {
     }
     context_.dropped.add("pictures of screens before the one at time 0",
                          pictures_.size() + (scene_.backdrop ? 1 : 0));
-    scene_.screen = on_ground(scene_.screen, ground_);
+    scene_.screen = scene_.screen.with_background(ground_);
     scene_.backdrop.reset();
     pictures_.clear();
     is_cleared_ = false;

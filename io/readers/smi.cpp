@@ -77,13 +77,14 @@ private:
                          column, excerpt(text));
     }
 
-    PointDeg gaze(std::string_view x, std::string_view y) {
+    PointDeg gaze(std::string_view x_column, std::string_view y_column) {
         if (!frame_) {
             frame_ = context_.frame(context_.screen(input_.name()));
         }
+        const double x = number(x_column);
+        const double y = number(y_column);
         // A fixation at (0, 0) is one of lost samples.
-        return number(x) == 0 && number(y) == 0 ? PointDeg{missing, missing}
-                                                : frame_->gaze(number(x), number(y));
+        return x == 0 && y == 0 ? PointDeg{missing, missing} : frame_->gaze(x, y);
     }
 
     /// The left eye, or else the only one, is taken unless the options say otherwise.

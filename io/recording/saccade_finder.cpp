@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "data/trial.hpp"
+
 namespace looknext {
 namespace {
 
@@ -179,7 +181,7 @@ private:
 
     std::size_t add_blink(std::size_t step) {
         const std::size_t lid = trace_.samples_in(thresholds_.lid_ms);
-        FoundSaccade blink{step - 1, step, missing_velocity, true};
+        FoundSaccade blink{step - 1, step, missing, true};
         while (blink.first > free_from() && trace_.speed_dps(blink.first) > onset_dps_) {
             --blink.first;
         }
@@ -196,7 +198,6 @@ private:
         return blink.last;
     }
 
-    static constexpr double missing_velocity = std::numeric_limits<double>::quiet_NaN();
     const SaccadeThresholds& thresholds_;
     Trace trace_;
     double peak_dps_ = 0;

@@ -178,8 +178,7 @@ std::vector<bool> numeric_columns(std::span<const SampleRow> rows, std::size_t w
         }
         for (std::size_t i = 0; i < std::min(row.cells.size(), width); ++i) {
             const std::string& cell = row.cells[i];
-            numeric[i] =
-                numeric[i] && (is_missing_value(cell) || cell == "None" || style.plain(cell));
+            numeric[i] = numeric[i] && (is_missing_number(cell) || style.plain(cell));
         }
     }
     return numeric;

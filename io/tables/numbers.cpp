@@ -98,4 +98,8 @@ bool is_missing_value(std::string_view cell) {
     return cell.size() <= 4 && holds(words, lower_case(cell));
 }
 
+bool is_missing_number(std::string_view cell) {
+    return is_missing_value(cell) || cell == "None";
+}
+
 }  // namespace looknext

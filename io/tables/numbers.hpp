@@ -26,5 +26,7 @@ private:
 
 /// Empty, or what trackers, R and spreadsheets write for no value: ".", NA, n/a, NaN, #N/A.
 bool is_missing_value(std::string_view cell);
+/// The same where a number is expected, so that Python's None cannot be a word.
+bool is_missing_number(std::string_view cell);
 
 }  // namespace looknext

@@ -250,7 +250,7 @@ std::string RowReader::text(std::size_t column) const {
     if (!layout_.numeric[places_[column]]) {
         return layout_.is_guarded ? std::string(unguarded(cell)) : cell;
     }
-    if (is_missing_value(cell) || cell == "None") {
+    if (is_missing_number(cell)) {
         return {};
     }
     refuse_ambiguous(column, cell);
@@ -263,14 +263,14 @@ std::string RowReader::text(std::size_t column) const {
 }
 
 double RowReader::number_in(std::size_t column, std::string_view cell) const {
-    if (const auto value = parse_number(cell); value && !layout_.numbers.has_decimal_commas()) {
+    const auto value = parse_number(cell);
+    if (!value || layout_.numbers.has_decimal_commas()) {
+        refuse_ambiguous(column, cell);
+    }
+    if (value) {
         return *value;
     }
-    refuse_ambiguous(column, cell);
-    if (const auto value = parse_number(cell)) {
-        return *value;
-    }
-    if (is_missing_value(cell) || cell == "None") {
+    if (is_missing_number(cell)) {
         return std::numeric_limits<double>::quiet_NaN();
     }
     if (const auto plain = layout_.numbers.plain(cell)) {

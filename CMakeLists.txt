@@ -17,6 +17,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(LOOKNEXT_TESTS "Build the tests and benchmarks" ON)
+option(LOOKNEXT_PYTHON "Build the Python package" OFF)
 
 # Segmentation ties turn on rounding, so the compiler may not fuse multiply-adds on its own.
 # -Wmaybe-uninitialized misfires inside std::variant.
@@ -41,6 +42,9 @@ add_subdirectory(report)
 add_subdirectory(sim)
 add_subdirectory(experiments)
 add_subdirectory(cli)
+if(LOOKNEXT_PYTHON)
+  add_subdirectory(python)
+endif()
 
 include(cmake/install.cmake)
 include(cmake/package.cmake)

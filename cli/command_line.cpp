@@ -134,9 +134,8 @@ void dispatch(std::vector<std::string> words) {
     }
     check_operand_count(command, arguments.operands().size());
     std::optional<tbb::global_control> thread_limit;
-    if (arguments.has("threads")) {
-        thread_limit.emplace(tbb::global_control::max_allowed_parallelism,
-                             arguments.integer("threads", 1, 1024));
+    if (const std::optional<int> threads = arguments.threads()) {
+        thread_limit.emplace(tbb::global_control::max_allowed_parallelism, *threads);
     }
     command.run(arguments);
 }

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
+#include "cli/options/export_options.hpp"
 #include "cli/terminal.hpp"
-#include "io/export/export.hpp"
 #include "io/results/results.hpp"
 
 namespace looknext::cli {
@@ -12,12 +12,7 @@ namespace {
 
 void run(const Arguments& arguments) {
     const TrialSource trials = open_results(arguments.operands()[0]);
-    const Exported done = export_trials(trials,
-                                        {.format = arguments.text("format"),
-                                         .out = arguments.text("out"),
-                                         .subjects = arguments.all("subject"),
-                                         .force = arguments.has("force")},
-                                        terminal());
+    const Exported done = export_trials(trials, export_options(arguments), terminal());
     fmt::print(stderr, "Wrote {} as {} in {}\n",
                count_of(done.trials, trials.info().simulated ? "simulated trial" : "trial"),
                count_of(done.files, "file"), arguments.text("out"));

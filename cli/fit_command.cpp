@@ -11,40 +11,17 @@
 namespace looknext::cli {
 namespace {
 
-std::vector<std::string> names_in(const Arguments& arguments, std::string_view option) {
-    std::vector<std::string> names = arguments.list(option);
-    std::erase(names, "none");
-    return names;
-}
-
-FitRequest fit_request(const Arguments& arguments) {
+void run(const Arguments& arguments) {
     const std::vector<std::string>& operands = arguments.operands();
     if (operands.size() % 2 != 0) {
         throw InputError("each experiment needs the results folder of its people after it");
     }
-    FitRequest request{.shared = names_in(arguments, "shared"),
-                       .separately = arguments.has("separately"),
-                       .rivals = names_in(arguments, "against")};
+    std::vector<FitRequest::Study> studies;
     for (std::size_t i = 0; i < operands.size(); i += 2) {
-        request.studies.push_back(
-            {experiment_from(operands[i], arguments), open_results(operands[i + 1])});
+        studies.push_back({operands[i], open_results(operands[i + 1])});
     }
-    if (arguments.has("free")) {
-        request.free = names_in(arguments, "free");
-    }
-    request.folds = arguments.integer_or("folds", 0, 100, static_cast<long>(request.folds));
-    request.lapse = arguments.number_or("lapse", 1e-6, 0.5, request.lapse);
-    return request;
-}
-
-void run(const Arguments& arguments) {
-    const FitRequest request = fit_request(arguments);
-    Paths inputs;
-    for (const FitRequest::Study& study : request.studies) {
-        std::ranges::copy(study.experiment.files(), std::back_inserter(inputs));
-        std::ranges::copy(files_of(study.people), std::back_inserter(inputs));
-    }
-    std::filesystem::path file = arguments.output_file(inputs);
+    const FitRequest request = fit_request(std::move(studies), arguments);
+    std::filesystem::path file = arguments.output_file(inputs_of(request.studies));
     const FitResult result = fit(request, terminal());
     if (file.empty()) {
         file = make_folder({}, "fit") / "parameters.toml";
@@ -56,14 +33,10 @@ void run(const Arguments& arguments) {
 }
 
 void run_score(const Arguments& arguments) {
-    const Experiment experiment = experiment_from(arguments.operands()[0], arguments);
+    const Experiment experiment = with_settings(arguments.operands()[0], arguments);
     const TrialSource people = open_results(arguments.operands()[1]);
-    Paths inputs = experiment.files();
-    std::ranges::copy(files_of(people), std::back_inserter(inputs));
-    std::filesystem::path file = arguments.output_file(inputs);
-    const ScoreResult result =
-        score(experiment, people, arguments.number_or("lapse", 1e-6, 0.5, FitRequest{}.lapse),
-              terminal());
+    std::filesystem::path file = arguments.output_file(inputs_of({{experiment, people}}));
+    const ScoreResult result = score(experiment, people, lapse_of(arguments), terminal());
     if (file.empty()) {
         file = make_folder({}, "score") / "scores.csv";
     }

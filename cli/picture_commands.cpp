@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "cli/command.hpp"
+#include "cli/options/picture_options.hpp"
 #include "cli/terminal.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -39,38 +40,10 @@ std::vector<Option> picture_options_and(const std::vector<Option>& own) {
     return options;
 }
 
-std::optional<Color> background_of(const Arguments& arguments) {
-    if (!arguments.has("background")) {
-        return {};
-    }
-    const std::optional<Color> color = parse_color(arguments.text("background"));
-    if (!color) {
-        throw InputError("--background {}: allowed: {}", arguments.text("background"),
-                         color_syntax);
-    }
-    return color;
-}
-
-PictureTask picture_task(const Arguments& arguments) {
-    PictureTask task{.image = {arguments.operands()[0]},
-                     .width_deg = arguments.number("width-deg", 0.01, 180),
-                     .background = background_of(arguments),
-                     .objects = arguments.text_or("objects", ""),
-                     .settings = arguments.all("set")};
-    if (arguments.has("gaze")) {
-        std::tie(task.gaze.x, task.gaze.y) = arguments.pair("gaze", ',');
-    }
-    if (arguments.has("target-deg")) {
-        task.target_deg = arguments.number("target-deg", 0.01, 180);
-    }
-    for (const std::string& target : arguments.all("target")) {
-        task.targets.emplace_back(target);
-    }
-    for (const std::string& text : arguments.all("pertinence")) {
-        task.pertinences.push_back(
-            Arguments({}, {{"pertinence", {text}}}).number("pertinence", 0, 1));
-    }
-    return task;
+PictureTask task_on_files(const Arguments& arguments) {
+    const Names targets = arguments.all("target");
+    return picture_task({arguments.operands()[0]}, arguments.number("width-deg", 0.01, 180),
+                        std::vector<PictureInput>(targets.begin(), targets.end()), arguments);
 }
 
 bool is_png(const std::filesystem::path& file) {
@@ -88,7 +61,7 @@ std::filesystem::path output_png(const Arguments& arguments) {
 }
 
 void inspect_picture(const Arguments& arguments) {
-    PictureTask task = picture_task(arguments);
+    PictureTask task = task_on_files(arguments);
     if (task.objects.empty()) {
         task.settings.insert(task.settings.begin(), "model=tva2011");
     }
@@ -117,14 +90,10 @@ Paths density_files(const Arguments& arguments) {
 }
 
 void search(const Arguments& arguments) {
-    PictureTask task = picture_task(arguments);
+    PictureTask task = task_on_files(arguments);
     const Paths densities = density_files(arguments);
     task.with_density = !densities.empty();
-    std::optional<int> max_saccades;
-    if (arguments.has("max-saccades")) {
-        max_saccades = static_cast<int>(arguments.integer_or("max-saccades", 1, 1000, 1));
-    }
-    const long seed = arguments.integer_or("seed", 0, 1L << 53, 1);
+    const auto [max_saccades, seed] = scanpath_options(arguments);
     std::filesystem::path file =
         arguments.has("out") ? output_png(arguments) : arguments.output_file();
 

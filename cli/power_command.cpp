@@ -1,50 +1,12 @@
 #include "cli/run_request.hpp"
 #include "cli/terminal.hpp"
-#include "core/error.hpp"
-#include "experiments/design/trial_plan.hpp"
 #include "experiments/power/power.hpp"
 
 namespace looknext::cli {
 namespace {
 
-std::vector<std::size_t> counts_in(const Arguments& arguments, std::string_view option, long least,
-                                   long most) {
-    const std::vector<long> counts = arguments.integers(option, least, most);
-    return {counts.begin(), counts.end()};
-}
-
-PowerRequest power_request(const Arguments& arguments) {
-    if (arguments.has("trend") == arguments.has("contrast")) {
-        throw InputError("give either --contrast FACTOR=A,B or --trend FACTOR");
-    }
-    PowerRequest request{.experiment = experiment_from(arguments.operands()[0], arguments),
-                         .measure = arguments.text("measure"),
-                         .trend = arguments.has("trend")};
-    set_tested_factors(request, arguments.text(request.trend ? "trend" : "contrast"));
-    if (arguments.has("effect")) {
-        request.effect = arguments.number("effect", -1e9, 1e9);
-    }
-    for (const auto& [name, level] : arguments.assignments("where")) {
-        if (!request.where.emplace(name, level).second) {
-            throw InputError("--where {}={}: allowed: FACTOR=VALUE, once for each factor", name,
-                             level);
-        }
-    }
-    if (arguments.has("subjects")) {
-        request.subjects = counts_in(arguments, "subjects", 2, 10'000);
-    }
-    if (arguments.has("repeats")) {
-        request.repeats = counts_in(arguments, "repeats", 1, max_trials_per_subject);
-    }
-
-    request.alpha = arguments.number_or("alpha", 1e-6, 0.5, request.alpha);
-    request.experiments =
-        arguments.integer_or("experiments", 20, 100'000, static_cast<long>(request.experiments));
-    return request;
-}
-
 void power(const Arguments& arguments) {
-    const PowerRequest request = power_request(arguments);
+    const PowerRequest request = power_request(arguments.operands()[0], arguments);
     const Output place = arguments.output(Output::Kind::power, request.experiment.files());
     const Report report = report_on(estimate_power(request, terminal()));
     print_report(report.text, write_files(place, report.files, request.experiment.name + "-power"));

@@ -4,7 +4,7 @@
 #include "core/text.hpp"
 #include "core/version.hpp"
 #include "experiments/bundled.hpp"
-#include "model/observer.hpp"
+#include "experiments/subjects/observer_choice.hpp"
 
 namespace looknext::cli {
 namespace {
@@ -24,26 +24,26 @@ std::string catalog() {
     return text;
 }
 
-std::string parameter_reference(const std::string& observer) {
-    constexpr std::array scales{"", " (log)", " (logit)"};
-    const ObserverKind& kind = find_observer(observer);
+std::string parameter_text(const std::string& observer) {
+    const Table table = parameter_reference(find_observer(observer));
     std::string text =
         "| Parameter | Unit | Default | Spread | Range | Meaning | Source |\n"
         "|---|---|---|---|---|---|---|\n";
-    for (const Parameter& parameter : kind.parameters) {
-        const auto spread = kind.spread.find(parameter.name);
-        text += fmt::format(
-            "| `{}` | {} | {} | {}{} | {} | {}{} | {} |\n", parameter.name, parameter.unit,
-            format_value(parameter.default_value), spread != kind.spread.end() ? spread->second : 0,
-            scales[static_cast<int>(parameter.scale)], allowed_values(parameter), parameter.meaning,
-            parameter.changes_perception() ? " (changes perception)" : "", parameter.source);
+    for (std::size_t row = 0; row < table.size(); ++row) {
+        const auto cell = [&](const char* column) { return table.text(row, column); };
+        text += fmt::format("| `{}` | {} | {} | {}{} | {} | {}{} | {} |\n", cell("parameter"),
+                            cell("unit"), cell("default"), table.number(row, "spread"),
+                            cell("scale") == "linear" ? "" : " (" + cell("scale") + ")",
+                            cell("range"), cell("meaning"),
+                            cell("changes_perception") == "true" ? " (changes perception)" : "",
+                            cell("source"));
     }
     return text;
 }
 
 void list(const Arguments& arguments) {
-    fmt::print("{}", arguments.operands().empty() ? catalog()
-                                                  : parameter_reference(arguments.operands()[0]));
+    fmt::print("{}",
+               arguments.operands().empty() ? catalog() : parameter_text(arguments.operands()[0]));
 }
 
 void print_study(const Arguments& arguments) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
-#include "cli/rule_options.hpp"
+#include "cli/command.hpp"
+#include "cli/options/rule_options.hpp"
 #include "cli/terminal.hpp"
 #include "experiments/run/runner.hpp"
 #include "io/results/results.hpp"

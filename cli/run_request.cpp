@@ -1,7 +1,5 @@
 #include "cli/run_request.hpp"
 
-#include "core/error.hpp"
-#include "experiments/design/trial_plan.hpp"
 #include "io/results/results.hpp"
 
 namespace looknext::cli {
@@ -15,18 +13,6 @@ std::vector<Option> setting_options(std::vector<Option> more) {
     return more;
 }
 
-Experiment experiment_from(const std::string& name, const Arguments& arguments) {
-    Experiment experiment = name.empty() ? Experiment() : Experiment(name);
-    experiment.apply(arguments.all("set"));
-    if (arguments.has("parameters")) {
-        experiment.apply({"observer.parameters=" + to_json({arguments.text("parameters")})});
-    }
-    if (arguments.has("seed")) {
-        experiment.set("seed", arguments.integer("seed", 0, (1L << 53) - 1));
-    }
-    return experiment;
-}
-
 std::vector<Option> experiment_options(std::vector<Option> more) {
     more.insert(more.begin(), {{"subjects", "N", "the number of virtual subjects"},
                                {"seed", "N", "the seed of every random draw"},
@@ -36,18 +22,14 @@ std::vector<Option> experiment_options(std::vector<Option> more) {
 }
 
 RunRequest run_request(const Arguments& arguments) {
-    RunRequest request{
-        experiment_from(arguments.operands().empty() ? "" : arguments.operands()[0], arguments)};
-    if (arguments.has("trials-from")) {
-        request.trials_from = open_results(arguments.text("trials-from"));
-    } else if (request.experiment.blank) {
-        throw InputError("name an experiment file or a bundled study; `looknext list` shows those");
-    }
-    if (arguments.has("subjects")) {
-        request.subjects = arguments.integer("subjects", 1, max_subjects);
-    }
-
-    return request;
+    const std::vector<std::string>& operands = arguments.operands();
+    Experiment experiment =
+        operands.empty() || operands[0].empty() ? Experiment() : Experiment(operands[0]);
+    return run_request(std::move(experiment),
+                       arguments.has("trials-from")
+                           ? std::optional(open_results(arguments.text("trials-from")))
+                           : std::nullopt,
+                       arguments);
 }
 
 }  // namespace looknext::cli

@@ -4,7 +4,6 @@
 #include "cli/run_request.hpp"
 #include "cli/terminal.hpp"
 #include "core/files.hpp"
-#include "experiments/design/trial_plan.hpp"
 #include "experiments/validate/calibrate.hpp"
 #include "experiments/validate/validate.hpp"
 #include "io/output/delivery.hpp"
@@ -12,25 +11,9 @@
 namespace looknext::cli {
 namespace {
 
-Paths inputs_of(const Experiment& settings, const std::vector<Experiment>& studies) {
-    Paths inputs = settings.files();
-    for (const Experiment& study : studies) {
-        inputs.append_range(study.files());
-    }
-    return inputs;
-}
-
 void run(const Arguments& arguments) {
-    ValidateRequest request{.studies = {arguments.operands().begin(), arguments.operands().end()},
-                            .settings = experiment_from("", arguments),
-                            .data_sets = arguments.text_or("data", "")};
-    if (arguments.has("observer")) {
-        request.settings.apply({"observer.model=" + to_json({arguments.text("observer")})},
-                               origin_of({"--observer"}));
-    }
-    if (arguments.has("subjects")) {
-        request.subjects = arguments.integer("subjects", 2, max_subjects);
-    }
+    const ValidateRequest request =
+        validate_request({arguments.operands().begin(), arguments.operands().end()}, arguments);
     const Output place =
         arguments.output(Output::Kind::scorecard, inputs_of(request.settings, request.studies));
     const Report report = report_on(validate(request, terminal()));
@@ -39,7 +22,7 @@ void run(const Arguments& arguments) {
 
 void run_calibration(const Arguments& arguments) {
     CalibrateRequest request{.studies = {arguments.operands().begin(), arguments.operands().end()},
-                             .settings = experiment_from("", arguments),
+                             .settings = with_settings({}, arguments),
                              .data_sets = arguments.text_or("data", ""),
                              .free = arguments.list("free")};
     request.rounds = arguments.integer_or("rounds", 1, 100, static_cast<long>(request.rounds));

@@ -23,7 +23,7 @@ install(DIRECTORY docs TYPE DOC)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/looknext)
-set(libraries core stimuli model data analysis io report sim video viewer experiments cli)
+set(libraries core stimuli model data analysis io report sim video viewer experiments options cli)
 list(TRANSFORM libraries PREPEND looknext_)
 install(TARGETS ${libraries} EXPORT looknext-targets
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/looknext)

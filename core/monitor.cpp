@@ -4,10 +4,19 @@
 
 namespace looknext {
 
-Monitor::Monitor(std::function<bool(const Event&)> callback)
-    : callback_(std::move(callback)), mutex_(std::make_shared<std::mutex>()) {}
+Monitor::Monitor(std::function<bool(const Event&)> callback, std::stop_token stop)
+    : callback_(std::move(callback)),
+      stop_(std::move(stop)),
+      mutex_(std::make_shared<std::mutex>()) {}
+
+void Monitor::stop_if_asked() const {
+    if (stop_.stop_requested()) {
+        throw Cancelled();
+    }
+}
 
 void Monitor::report(const Event& event) const {
+    stop_if_asked();
     if (callback_) {
         const std::scoped_lock lock(*mutex_);
         if (!callback_(event)) {

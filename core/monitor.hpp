@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <stop_token>
 #include <string>
 #include <string_view>
 
@@ -31,13 +32,17 @@ public:
     /// Hears nothing.
     Monitor() = default;
     /// `callback` runs on any thread, but on one at a time. It returns false to cancel.
-    explicit Monitor(std::function<bool(const Event&)> callback);
+    /// `stop` cancels too, and is also heard between events.
+    explicit Monitor(std::function<bool(const Event&)> callback, std::stop_token stop = {});
 
     void note(std::string_view text) const { report({Event::Kind::note, text}); }
     void report(const Event& event) const;
+    /// Throws Cancelled if a stop has been requested. It is cheap enough for every trial.
+    void stop_if_asked() const;
 
 private:
     std::function<bool(const Event&)> callback_;
+    std::stop_token stop_;
     std::shared_ptr<std::mutex> mutex_;
 };
 

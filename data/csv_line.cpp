@@ -19,6 +19,10 @@ bool looks_like_formula(std::string_view text) {
            !parse_number(text.substr(first));
 }
 
+std::string six_digits(double value) {
+    return fmt::format("{:.6g}", value);
+}
+
 }  // namespace
 
 CsvLine& CsvLine::text(std::string_view value) {
@@ -69,8 +73,15 @@ CsvLine& CsvLine::cell(const Table::Cell& value, Table::Precision precision) {
     if (precision == Table::Precision::six_decimals || !std::isfinite(real)) {
         return number(real);
     }
-    return text(precision == Table::Precision::exact ? format_number(real)
-                                                     : fmt::format("{:.6g}", real));
+    return text(precision == Table::Precision::exact ? format_number(real) : six_digits(real));
+}
+
+double as_written(double value, Table::Precision precision) {
+    return !std::isfinite(value) ? std::numeric_limits<double>::quiet_NaN()
+           : precision == Table::Precision::six_digits
+               ? parse_number(six_digits(value)).value_or(value)
+           : precision == Table::Precision::six_decimals ? rounded(value, 6)
+                                                         : value;
 }
 
 std::string_view unguarded(std::string_view cell) {

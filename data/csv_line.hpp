@@ -32,5 +32,7 @@ private:
 std::string_view unguarded(std::string_view cell);
 
 std::string csv_text(const Table& table);
+/// The number that reads back from such a file.
+double as_written(double value, Table::Precision precision);
 
 }  // namespace looknext

@@ -21,7 +21,7 @@ Experiment experiment_of(const TrialSource& trials, const Names& settings) {
     }
     // A parameter file's means and spreads were filled in, so it is needed only for single people.
     if (const Node* file = observer.find("parameters");
-        file != nullptr && names_used(*file).empty() &&
+        file != nullptr && file->is_scalar() && names_used(*file).empty() &&
         !std::filesystem::exists(file->origin->folder / file->text())) {
         observer.erase("parameters");
     }

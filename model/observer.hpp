@@ -59,6 +59,8 @@ struct Percept {
     std::vector<ProtoObject> objects;
     /// What the nodes of a distributed model told each other to arrive at it. Runs log it.
     std::optional<std::size_t> bytes_exchanged;
+    /// The size of any pixels that it keeps, which limits how many percepts are remembered.
+    std::size_t pixel_bytes = 0;
 };
 
 struct TimedPercept {
@@ -145,6 +147,8 @@ struct ObserverKind {
     std::string fitted_on;
     /// Parameters of earlier releases that it no longer has. Stored files may still name them.
     std::vector<std::string> retired;
+    /// Whether it is shown each item alone before a run, to warn of those that it cannot see.
+    bool takes_sight_test = true;
 };
 
 /// An unknown name is an InputError that suggests the nearest. The reference stays valid.
@@ -152,7 +156,7 @@ const ObserverKind& find_observer(std::string_view name);
 std::vector<std::string> observer_names();
 /// The observer that serves when none is named: the first of observer_names().
 const ObserverKind& default_observer();
-/// Adds an observer of your own. Call it before anything runs.
+/// Adds an observer of your own. A name that is taken is a std::invalid_argument.
 void register_observer(ObserverKind kind);
 
 }  // namespace looknext

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <list>
+#include <mutex>
 
 #include "core/error.hpp"
 #include "model/observer.hpp"
@@ -17,9 +18,12 @@ std::list<ObserverKind>& registry() {
     return kinds;
 }
 
+std::recursive_mutex registry_mutex;
+
 }  // namespace
 
 const ObserverKind& find_observer(std::string_view name) {
+    const std::scoped_lock lock(registry_mutex);
     const auto found = std::ranges::find(registry(), name, &ObserverKind::name);
     if (found == registry().end()) {
         throw InputError("unknown observer '{}'; {}", name, suggestion(name, observer_names()));
@@ -28,6 +32,7 @@ const ObserverKind& find_observer(std::string_view name) {
 }
 
 std::vector<std::string> observer_names() {
+    const std::scoped_lock lock(registry_mutex);
     std::vector<std::string> names;
     std::ranges::transform(registry(), std::back_inserter(names), &ObserverKind::name);
     return names;
@@ -38,6 +43,7 @@ const ObserverKind& default_observer() {
 }
 
 void register_observer(ObserverKind kind) {
+    const std::scoped_lock lock(registry_mutex);
     if (std::ranges::find(registry(), kind.name, &ObserverKind::name) != registry().end()) {
         throw std::invalid_argument("an observer named '" + kind.name + "' exists already");
     }

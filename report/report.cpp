@@ -16,7 +16,9 @@
 #include "report/distributions.hpp"
 #include "report/findings.hpp"
 #include "report/galleries.hpp"
+#include "report/gist.hpp"
 #include "report/methods.hpp"
+#include "report/table_text.hpp"
 #include "report/verdicts.hpp"
 #include "report/wording.hpp"
 
@@ -24,42 +26,7 @@ namespace looknext {
 
 namespace {
 
-constexpr std::size_t terminal_rows = 24;
-constexpr std::size_t terminal_measures = 5;
 constexpr std::size_t page_rows = 100;
-
-// A row for each of the first conditions, with the mean and, if asked, the SEM of each measure and
-// of its companions. A star marks a mean of few trials.
-Table table_of_means(const MeasureTable& table, const Names& by, std::span<const Measure> chosen,
-                     std::size_t max_rows, bool with_sem) {
-    const std::vector<Measure> measures = with_companions(table, chosen);
-    Names columns = by;
-    std::ranges::transform(measures, std::back_inserter(columns), &Measure::name);
-    Table means(columns);
-    const std::vector<TrialGroup> groups = table.groups(by);
-    for (const TrialGroup& group : std::span(groups).first(std::min(groups.size(), max_rows))) {
-        Table::Row row;
-        for (const Measure& measure : measures) {
-            const Estimate estimate = subject_values(measure, group).estimate();
-            row.emplace_back(
-                brief_number(estimate.mean) + (rests_on_few(measure, group) ? "*" : "") +
-                (with_sem && estimate.count > 1 ? " ± " + brief_number(estimate.sem) : ""));
-        }
-        Levels levels = group.levels;
-        std::ranges::replace(levels, std::string(), std::string("none"));
-        means.add(levels, row);
-    }
-    add_more_row(means, groups.size() - means.size());
-    return means;
-}
-
-const std::string star_legend = "* rests on few trials: under half of them, or under ten.";
-
-bool has_star(const Table& means, std::size_t factors) {
-    return std::ranges::any_of(lines_of(means), [&](const Names& line) {
-        return holds(join(std::span(line).subspan(factors), ""), '*');
-    });
-}
 
 class TrialsReport {
 public:
@@ -152,18 +119,9 @@ private:
     }
 
     void add_banner(const MeasureTable& table) {
-        const std::size_t total = table.records().size();
-        const std::string size = fmt::format(
-            "{}, {}",
-            count_of(table.subjects().size(), info_.simulated ? "virtual subject" : "subject"),
-            count_of(total, "trial"));
-        const std::string line =
-            info_.simulated ? fmt::format("SIMULATED data: {}, observer {}{}", size, info_.source,
-                                          info_.seed ? fmt::format(", seed {}", *info_.seed) : "")
-                            : fmt::format("Recorded data: {}, from {}", size, info_.source);
-        page_.banner(line);
-        banner_ = line;
-        terminal_ += line + '\n';
+        banner_ = banner_of(table);
+        page_.banner(banner_);
+        terminal_ += banner_ + '\n';
     }
 
     // The first measure that could be tested, beside the first figure.
@@ -201,26 +159,9 @@ private:
     }
 
     void add_warnings(const MeasureTable& table) {
-        const std::size_t total = table.records().size();
         check_level_names(table);
-        const auto unmoved = std::ranges::count(table.records(), 1, &Record::no_saccade);
-        const auto blind = std::ranges::count(table.records(), 0, &Record::saccades);
-        const std::size_t no_candidate =
-            table.outcomes()[static_cast<std::size_t>(Outcome::no_candidate)];
-        if (total > 0 && blind == std::ssize(table.records())) {
-            warn(no_candidate == total
-                     ? "No saccade was made: the observer saw nothing to look at in any trial "
-                       "(no_candidate). The items may be too small, faint or eccentric for it."
-                     : "No saccade was made in any trial.");
-        } else if (20 * unmoved > std::ssize(table.records())) {
-            warn(fmt::format(
-                "{} of {} trials have no primary saccade{}. Measures of that saccade "
-                "rest on the others.",
-                unmoved, total,
-                no_candidate > 0 ? fmt::format(" ({} ended as no_candidate)", no_candidate) : ""));
-        }
-        for (const std::string& caution : cautions_on(table)) {
-            warn(caution);
+        for (const std::string& warning : warnings_on(table)) {
+            warn(warning);
         }
         for (const std::string& note : info_.notes) {
             warn("Note: " + note);
@@ -321,8 +262,7 @@ private:
                 if (has_star(all, by.size())) {
                     page_.paragraph(star_legend);
                 }
-                const auto few = measures.first(std::min(measures.size(), terminal_measures));
-                const Table first = table_of_means(table, by, few, terminal_rows, false);
+                const Table first = first_means(table, by, measures);
                 terminal_ += '\n' + plain_text(first) +
                              (has_star(first, by.size()) ? star_legend + '\n' : "");
             }

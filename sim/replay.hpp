@@ -17,9 +17,13 @@ struct InstructedObserver {
 };
 
 /// Percepts by scene, goal, frame and gaze, for trials that repeat a Scene object.
-using FirstPercepts = Memo<std::tuple<std::shared_ptr<const Scene>, std::shared_ptr<const Goal>,
-                                      std::size_t, double, double>,
-                           std::shared_ptr<const Percept>>;
+struct FirstPercepts : Memo<std::tuple<std::shared_ptr<const Scene>, std::shared_ptr<const Goal>,
+                                       std::size_t, double, double>,
+                            std::shared_ptr<const Percept>> {
+    /// A percept counts once more for each 64 kB of pixels that it keeps.
+    explicit FirstPercepts(std::size_t capacity = 4096)
+        : Memo(capacity, [](const auto& percept) { return 1 + (percept->pixel_bytes >> 16); }) {}
+};
 
 /// What an observer makes of one fixation of a recorded trial.
 struct ReplayedFixation {

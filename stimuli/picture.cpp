@@ -1,6 +1,8 @@
 #include "stimuli/picture.hpp"
 
 #include <algorithm>
+#include <cstring>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <stdexcept>
@@ -108,8 +110,7 @@ Picture decode(const std::filesystem::path& file) {
         (rows_written > 0 ? rows_written : header.rows_decoded) < header.height_px;
     const std::string cause = take_message(error);
     if (header.too_large()) {
-        throw InputError("{}: the picture has {}x{} pixels; allowed: {} on a side and {} in all",
-                         file.string(), header.width_px, header.height_px, max_side_px, max_pixels);
+        check_picture_size(file.string(), header.width_px, header.height_px);
     }
     GdkPixbuf* decoded =
         closed && !cut_short ? gdk_pixbuf_loader_get_pixbuf(loader.get()) : nullptr;
@@ -140,22 +141,28 @@ HeldPictures& held_pictures() {
     return held;
 }
 
+}  // namespace
+
+void check_picture_size(const std::string& name, long width_px, long height_px) {
+    if (std::min(width_px, height_px) < 1 || std::max(width_px, height_px) > max_side_px ||
+        width_px * height_px > max_pixels) {
+        throw InputError("{}: the picture has {}x{} pixels; allowed: {} on a side and {} in all{}",
+                         name, width_px, height_px, max_side_px, max_pixels,
+                         std::min(width_px, height_px) < 1 ? ", and at least one" : "");
+    }
+}
+
 std::shared_ptr<const Picture> held_picture(const std::filesystem::path& path) {
     const std::scoped_lock lock(held_pictures().mutex);
     const auto found = held_pictures().by_path.find(path);
     return found != held_pictures().by_path.end() ? found->second.lock() : nullptr;
 }
 
-}  // namespace
-
 PictureInput::PictureInput(const std::string& name, Picture pixels) {
-    if (std::min(pixels.width_px, pixels.height_px) < 1 ||
-        Header{pixels.width_px, pixels.height_px}.too_large() ||
-        std::ssize(pixels.argb) != long{pixels.width_px} * pixels.height_px) {
-        throw InputError(
-            "{}: {} values for {}x{} pixels; allowed: one for each, 1 to {} on a side and {} in "
-            "all",
-            name, pixels.argb.size(), pixels.width_px, pixels.height_px, max_side_px, max_pixels);
+    check_picture_size(name, pixels.width_px, pixels.height_px);
+    if (std::ssize(pixels.argb) != long{pixels.width_px} * pixels.height_px) {
+        throw InputError("{}: {} values for {}x{} pixels; allowed: one for each", name,
+                         pixels.argb.size(), pixels.width_px, pixels.height_px);
     }
     pixels_ = std::make_shared<const Picture>(std::move(pixels));
     HeldPictures& held = held_pictures();
@@ -169,8 +176,11 @@ std::shared_ptr<const Picture> load_picture(const std::filesystem::path& file, b
     static const Memo<std::pair<raster::FileVersion, bool>, std::shared_ptr<const Picture>> cache(
         cache_bytes,
         [](const auto& picture) { return bytes_per_entry + picture->argb.size() * sizeof(Pixel); });
+    std::shared_ptr<const Picture> held = held_picture(file);
+    if (held && !cut_out) {
+        return held;
+    }
     return cache.get({raster::version_of(file), cut_out}, [&] {
-        const std::shared_ptr<const Picture> held = held_picture(file);
         auto picture = std::make_shared<Picture>(held ? *held : decode(file));
         if (cut_out) {
             cut_out_backdrop(*picture);
@@ -180,15 +190,36 @@ std::shared_ptr<const Picture> load_picture(const std::filesystem::path& file, b
 }
 
 Image picture_as_image(const Picture& picture, double width_deg, Color background) {
+    constexpr int side = Image::tile_px;
     const raster::Transfer& transfer = raster::Transfer::tables();
-    std::vector<Pixel> rows(picture.argb.size());
-    std::ranges::transform(picture.argb, rows.begin(), [&](std::uint32_t argb) {
-        const std::uint32_t alpha = argb >> 24;
-        return alpha == 0xff ? argb & 0xffffffU
-                             : transfer.mix(to_pixel(background), transfer.light(argb),
-                                            static_cast<float>(alpha) / 0xff);
-    });
-    return {picture.width_px, picture.height_px, picture.width_px / width_deg, background, rows};
+    Image image(picture.width_px, picture.height_px, picture.width_px / width_deg, background);
+    Image::Tile tile{};
+    for (int top = 0; top < picture.height_px; top += side) {
+        for (int left = 0; left < picture.width_px; left += side) {
+            for (int y = 0; y < std::min(side, picture.height_px - top); ++y) {
+                const Pixel* row =
+                    &picture.argb[std::size_t{1} * (top + y) * picture.width_px + left];
+                if (left + side <= picture.width_px) {
+                    std::memcpy(&tile[y * side], row, side * sizeof(Pixel));
+                } else {
+                    std::copy_n(row, picture.width_px - left, &tile[y * side]);
+                }
+            }
+            const bool is_opaque =
+                std::ranges::fold_left(tile, ~Pixel{}, std::bit_and()) >> 24 == 0xff;
+            for (int i = 0; !is_opaque && i < Image::tile_area; ++i) {
+                if (const std::uint32_t alpha = tile[i] >> 24; alpha != 0xff) {
+                    tile[i] = transfer.mix(to_pixel(background), transfer.light(tile[i]),
+                                           static_cast<float>(alpha) / 0xff);
+                }
+            }
+            for (Pixel& pixel : tile) {
+                pixel &= 0xffffffU;
+            }
+            image.set_tile(left / side, top / side, tile);
+        }
+    }
+    return image;
 }
 
 std::string encode_png(const Image& image) {

@@ -17,6 +17,9 @@ struct Picture {
     std::vector<std::uint32_t> argb;  ///< sRGB with straight alpha, top row first
 };
 
+/// An InputError unless a picture may have this size.
+void check_picture_size(const std::string& name, long width_px, long height_px);
+
 /// A picture file, or pixels in memory that stand in for one.
 class PictureInput {
 public:
@@ -32,6 +35,9 @@ private:
     std::filesystem::path path_;
     std::shared_ptr<const Picture> pixels_;
 };
+
+/// The pixels of the PictureInput with this path, or null for a file.
+std::shared_ptr<const Picture> held_picture(const std::filesystem::path& path);
 
 /// Grey, colour, alpha and 16-bit files (PNG, JPEG, TIFF, BMP, GIF, WebP, PNM, TGA), turned as
 /// their EXIF data say. An unreadable or oversized file is an InputError. Recently used pictures

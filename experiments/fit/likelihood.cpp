@@ -8,10 +8,11 @@ namespace {
 /// The share of a landing that counts for the first of `items`, which are in order of their
 /// distance from it. Each item gets a share in proportion to a Gaussian of the landing's spread
 /// about its aim.
-double share_of_first(std::span<const PointDeg> items, const Landing& landing) {
+double share_of_first(std::span<const PointDeg> items, const Landing& landing, double error_deg) {
     constexpr double negligible = 12;
     const auto squared = [](PointDeg step) { return dot(step, step); };
-    const double twice_variance = landing.scatter.xx + landing.scatter.yy + 1e-9;
+    const double twice_variance =
+        landing.scatter.xx + landing.scatter.yy + 2 * square(error_deg) + 1e-9;
     const double own = squared(items[0] - landing.aim.center);
     const double reach = square(std::sqrt(own) + std::sqrt(own + negligible * twice_variance));
     double sum = 1;
@@ -67,13 +68,7 @@ private:
     }
 
     LandingMixture landing_at(double latency_ms) const {
-        LandingMixture mixture =
-            std::isfinite(latency_ms) ? next_.landing(latency_ms) : LandingMixture{};
-        const double variance = square(scoring_.tracker_error_deg);
-        for (Landing& landing : mixture.landings) {
-            landing.scatter = landing.scatter + Covariance{variance, 0, variance};
-        }
-        return mixture;
+        return std::isfinite(latency_ms) ? next_.landing(latency_ms) : LandingMixture{};
     }
 
     /// The landing whatever the latency: three-point Gauss-Hermite quadrature over its normal
@@ -95,13 +90,14 @@ private:
             return 1;
         }
         if (!scoring_.scored.item) {
-            return mixture.density(observation.landing) *
+            return mixture.density(observation.landing, scoring_.tracker_error_deg) *
                    (observation.landing.x_deg ? 2 * half_extent_.x : 1) *
                    (observation.landing.y_deg ? 2 * half_extent_.y : 1);
         }
-        double weight = 0;
+        double weight = mixture.map ? mixture.map->share_nearest(observation.items) : 0;
         for (const Landing& landing : mixture.landings) {
-            weight += landing.weight * share_of_first(observation.items, landing);
+            weight += landing.weight *
+                      share_of_first(observation.items, landing, scoring_.tracker_error_deg);
         }
         // A later saccade leaves one of the items, so chance has one fewer to choose from.
         const auto choices = static_cast<double>(

@@ -37,18 +37,23 @@ std::vector<PointDeg> items_about(const Scene& scene, PointDeg landing, double t
     return places;
 }
 
+/// A fit keeps every percept, and a score is done with each at once.
+enum class Use { fit, score };
+
 class Replayer {
 public:
-    Replayer(const Experiment& experiment, const TrialSource& people, bool all_by_default,
+    Replayer(const Experiment& experiment, const TrialSource& people, Use use,
              const Monitor& monitor)
         : experiment_(experiment),
           monitor_(monitor),
           info_(people.info()),
           objects_(experiment),
-          subjects_(experiment) {
+          subjects_(experiment),
+          percepts_(use == Use::fit ? FirstPercepts(std::numeric_limits<std::size_t>::max())
+                                    : FirstPercepts()) {
         data_.name = people.label();
         data_.simulated = info_.simulated;
-        read_settings(all_by_default);
+        read_settings(use == Use::score);
         std::map<std::string, std::shared_ptr<const Scene>> distinct;
         PictureCheck pictures(people.info());
         const auto reader = people.read();
@@ -80,6 +85,7 @@ public:
             std::vector<std::function<void()>> steps;
             Names dropped;
             for (std::size_t i = range.first; i < range.end; ++i) {
+                monitor_.stop_if_asked();
                 ObservedTrial observed =
                     replayed(trials_[i], task_sets.instruct(*subject_, *trials_[i].scene), dropped);
                 if (!observed.observations.empty()) {
@@ -262,7 +268,7 @@ private:
     std::optional<std::size_t> fold_factor_;
     std::vector<Trial> trials_;
     Practice practice_;
-    FirstPercepts percepts_{std::numeric_limits<std::size_t>::max()};
+    FirstPercepts percepts_;
     std::vector<std::string> labels_;
     std::vector<std::string> fold_groups_;
     std::size_t trials_kept_ = 0;
@@ -273,12 +279,12 @@ private:
 
 DataSet observe(const Experiment& experiment, const TrialSource& people, std::size_t folds,
                 const Monitor& monitor) {
-    return Replayer(experiment, people, false, monitor).keep_all(folds);
+    return Replayer(experiment, people, Use::fit, monitor).keep_all(folds);
 }
 
 DataSet observe_each(const Experiment& experiment, const TrialSource& people, const TrialWork& work,
                      const Monitor& monitor) {
-    return Replayer(experiment, people, true, monitor).replay_each(work);
+    return Replayer(experiment, people, Use::score, monitor).replay_each(work);
 }
 
 }  // namespace looknext

@@ -167,6 +167,14 @@ Inspection inspect(const PictureTask& task, bool with_sheet, const Monitor& moni
     return inspection;
 }
 
+std::vector<StagePicture> stages_of(const PictureTask& task, const Monitor& monitor) {
+    std::vector<StagePicture> stages;
+    for (viewer::SheetPanel& panel : Look(task, monitor).stage_panels()) {
+        stages.push_back({panel.title, std::move(panel.image)});
+    }
+    return stages;
+}
+
 std::vector<std::string> bundled_sweep_names() {
     Words names;
     for (const auto& sweep : bundled_sweeps) {

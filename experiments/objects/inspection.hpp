@@ -7,6 +7,7 @@
 
 #include "data/table.hpp"
 #include "experiments/objects/picture_search.hpp"
+#include "model/stage_picture.hpp"
 
 namespace looknext {
 
@@ -19,6 +20,9 @@ struct Inspection {
 /// What the observer makes of the picture from the task's gaze. The sheet shows the display, the
 /// observer's stages, the proto-objects and the priority map.
 Inspection inspect(const PictureTask& task, bool with_sheet, const Monitor& monitor = {});
+
+/// The display, then the observer's stages, each over the extent of the picture.
+std::vector<StagePicture> stages_of(const PictureTask& task, const Monitor& monitor = {});
 
 /// The sweeps of the thesis's figures: fig5.8 to fig5.12.
 std::vector<std::string> bundled_sweep_names();

@@ -37,18 +37,32 @@ std::string ending(const Trial& trial) {
     }
 }
 
+TrialRules rules_for(const PictureTask& task, std::optional<int> max_saccades) {
+    return {.start = task.gaze,
+            .max_saccades = max_saccades,
+            .time_limit_ms = infinity,
+            .viewing_saccades = 12};
+}
+
+Trial simulate(const InstructedPicture& instructed, const TrialRules& rules, std::uint64_t seed) {
+    return simulate_trial(instructed.scene, instructed.subject, rules,
+                          RandomStream(seed, 1, 1, "observer"));
+}
+
 }  // namespace
+
+PictureScanpath scanpath_on(const PictureTask& task, std::optional<int> max_saccades,
+                            std::uint64_t seed, const Monitor& monitor) {
+    const Trial trial = simulate(instruct(task, monitor), rules_for(task, max_saccades), seed);
+    return {fixation_table(trial), trial.outcome, trial.rt_ms};
+}
 
 PictureSearch search_picture(const PictureTask& task, std::optional<int> max_saccades,
                              std::uint64_t seed, const Monitor& monitor) {
     const InstructedPicture instructed = instruct(task, monitor);
     const Scene& scene = *instructed.scene;
-    const TrialRules rules{.start = task.gaze,
-                           .max_saccades = max_saccades,
-                           .time_limit_ms = infinity,
-                           .viewing_saccades = 12};
-    const Trial trial = simulate_trial(instructed.scene, instructed.subject, rules,
-                                       RandomStream(seed, 1, 1, "observer"));
+    const TrialRules rules = rules_for(task, max_saccades);
+    const Trial trial = simulate(instructed, rules, seed);
 
     std::vector<std::string> names;
     for (const PictureInput& target : task.targets) {

@@ -49,6 +49,13 @@ Image picture_of(const FixationDensity& density);
 /// A line for each row of pixels, without a header.
 std::string csv_text(const FixationDensity& density);
 
+struct PictureScanpath {
+    Table fixations;
+    Outcome outcome;
+    /// Of an answer.
+    double rt_ms = missing;
+};
+
 struct PictureSearch {
     Table fixations;
     Outcome outcome;
@@ -60,5 +67,16 @@ struct PictureSearch {
 /// One simulated scanpath, starting from the task's gaze. With no target, viewing is free.
 PictureSearch search_picture(const PictureTask& task, std::optional<int> max_saccades,
                              std::uint64_t seed, const Monitor& monitor = {});
+/// The same scanpath, and nothing drawn.
+PictureScanpath scanpath_on(const PictureTask& task, std::optional<int> max_saccades,
+                            std::uint64_t seed, const Monitor& monitor = {});
+
+/// Where the saccade lands that ends the last of these fixations: the chance of each pixel, top row
+/// first, given that it lands on the picture. Without `latency_ms` it is the mean over the
+/// observer's latencies. A fixation whose duration is missing lasts for the observer's median.
+std::vector<double> next_landing_density(const PictureTask& task,
+                                         const std::vector<Fixation>& history,
+                                         std::optional<double> latency_ms,
+                                         const Monitor& monitor = {});
 
 }  // namespace looknext

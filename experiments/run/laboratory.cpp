@@ -176,6 +176,7 @@ InstructedObserver Laboratory::subject_of(const Trial& trial) const {
 }
 
 Trial Laboratory::simulate(std::size_t index) const {
+    monitor_.stop_if_asked();
     const PlannedTrial planned = plan_->trial(index);
     const std::shared_ptr<const Display> display = displays_.of(planned);
     Scope scope{planned.variables};

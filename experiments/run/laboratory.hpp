@@ -50,7 +50,7 @@ private:
     std::unique_ptr<TrialPlan> plan_;
     Inventory inventory_;
     std::optional<TaskSets> task_sets_;
-    FirstPercepts first_percepts_{4096};
+    FirstPercepts first_percepts_;
     /// Trials that stand for all, of a number that is bounded.
     std::vector<PlannedTrial> sample_;
     RunInfo info_;

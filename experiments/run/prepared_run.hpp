@@ -21,6 +21,10 @@ public:
     Paths inputs() const;
     void instruct_observers();
 
+    // In memory. Each instructs its own observers, so call it once, and in place of that.
+    Run run_own_observer();
+    std::vector<Run> run_comparison_observers();
+
 private:
     Laboratory lab_;
     std::deque<Laboratory> others_;

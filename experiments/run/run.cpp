@@ -73,13 +73,25 @@ void PreparedRun::instruct_observers() {
     lab_.instruct_observers();
 }
 
+Run PreparedRun::run_own_observer() {
+    lab_.instruct_observers();
+    return run_in_memory(lab_, info());
+}
+
+std::vector<Run> PreparedRun::run_comparison_observers() {
+    std::vector<Run> runs;
+    for (Laboratory& other : others_) {
+        other.instruct_observers();
+        runs.push_back(run_in_memory(other, other.info()));
+    }
+    return runs;
+}
+
 Run run(const RunRequest& request, const Monitor& monitor) {
     PreparedRun prepared(request, monitor);
-    prepared.instruct_observers();
-    Run result = run_in_memory(prepared.lab(), prepared.info());
-    for (const Laboratory& other : prepared.others()) {
-        result.comparison_observers.push_back(run_in_memory(other, other.info()));
-    }
+    std::vector<Run> others = prepared.run_comparison_observers();
+    Run result = prepared.run_own_observer();
+    result.comparison_observers = std::move(others);
     return result;
 }
 

@@ -5,6 +5,7 @@
 #include "experiments/run/prepared_run.hpp"
 #include "experiments/run/report_files.hpp"
 #include "io/results/results.hpp"
+#include "io/results/tables.hpp"
 
 namespace looknext {
 namespace fs = std::filesystem;
@@ -40,10 +41,33 @@ Output checked_place(const RunOutput& output) {
 }
 
 void write_run(const Run& run, const fs::path& draft) {
-    write_file(draft / "subjects.csv", csv_text(run.subjects));
+    if (!run.subjects.columns().empty()) {
+        write_file(draft / "subjects.csv", csv_text(run.subjects));
+    }
     ResultsWriter writer(draft, run.trials.info());
     writer.append(run.trials);
     writer.finish();
+    for (const Run& other : run.comparison_observers) {
+        OutputFolder subfolder(
+            {Output::Kind::results, draft / fs::path(other.trials.label()).filename()});
+        write_run(other, subfolder.draft());
+        subfolder.deliver();
+    }
+}
+
+// As text, so that it is written again as it was.
+Table read_subjects(const fs::path& file) {
+    if (!exists(file)) {
+        return {};
+    }
+    CsvReader rows(file, table_start);
+    Table table(rows.columns());
+    for (Names cells(rows.columns().size()); rows.next(); table.add(cells, {})) {
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            cells[i] = rows.text(i);
+        }
+    }
+    return table;
 }
 
 }  // namespace
@@ -133,14 +157,28 @@ fs::path save_run(const Run& run, const fs::path& folder, bool force) {
     OutputFolder output({Output::Kind::results, folder, force, files_of(run.trials)},
                         run.trials.info().name);
     write_run(run, output.draft());
-    for (const Run& other : run.comparison_observers) {
-        OutputFolder subfolder(
-            {Output::Kind::results, output.draft() / other.trials.info().source});
-        write_run(other, subfolder.draft());
-        subfolder.deliver();
-    }
     output.deliver();
     return output.folder();
+}
+
+RunResult save_with_report(const Run& run, Output place, const Monitor* with_clip) {
+    place.inputs.append_range(files_of(run.trials));
+    OutputFolder output(place, run.trials.info().name);
+    write_run(run, output.draft());
+    std::string text = draft_report(output.draft(), output.draft(), with_clip);
+    output.deliver();
+    return {output.folder(), std::move(text)};
+}
+
+Run open_run(const fs::path& folder) {
+    Run run{open_results(folder), read_subjects(folder / "subjects.csv")};
+    for (const fs::path name : run.trials.info().report.comparison_observers) {
+        if (name == name.filename() && name != ".." && exists(folder / name / "run.json")) {
+            run.comparison_observers.push_back(
+                {open_results(folder / name), read_subjects(folder / name / "subjects.csv")});
+        }
+    }
+    return run;
 }
 
 }  // namespace looknext

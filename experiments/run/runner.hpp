@@ -2,6 +2,7 @@
 
 #include "experiments/run/run.hpp"
 #include "experiments/run/shard.hpp"
+#include "io/output/output_folder.hpp"
 
 /// Runs and their reports as results folders.
 namespace looknext {
@@ -34,6 +35,10 @@ RunResult run_experiment(const RunRequest& request, const RunOutput& output,
 /// Writes what run_experiment() would have, but for the report. Returns the folder.
 std::filesystem::path save_run(const Run& run, const std::filesystem::path& folder,
                                bool force = false);
+/// The same with the report. `with_clip` puts a clip of the first trials into that.
+RunResult save_with_report(const Run& run, Output place, const Monitor* with_clip = nullptr);
+/// What either has written. The trials are streamed from the folder.
+Run open_run(const std::filesystem::path& folder);
 
 /// Writes the summary and the report of a results folder anew, and returns Report::text.
 std::string write_report(const std::filesystem::path& folder);

@@ -119,7 +119,8 @@ public:
         constexpr std::size_t most_cases = 5000;
         const Scene& scene = *showing.scene;
         const std::string viewer = TaskSets::key(subject_of(showing), Scene{scene.screen});
-        if (subject_of(showing).observer->cannot_follow({})) {
+        if (const VirtualSubject& subject = subject_of(showing);
+            !subject.population->kind->takes_sight_test || subject.observer->cannot_follow({})) {
             return;
         }
         const double choice_ms = choice_time_ms(scene);

@@ -18,7 +18,8 @@ void apply_to_observer(Experiment& experiment, const Names& settings) {
         Node& place =
             node_at(experiment.root, fmt::format("observer.{}", observer_key(key)), origin);
         const bool bracketed = value.starts_with('[') && value.ends_with(']');
-        if (!bracketed && (value.starts_with('{') || !holds(value, ','))) {
+        const bool quoted = value.starts_with('"') && value.find('"', 1) == value.size() - 1;
+        if (!bracketed && (quoted || value.starts_with('{') || !holds(value, ','))) {
             place = typed_value(value, origin);
             continue;
         }
@@ -57,6 +58,21 @@ Population choose_learner(const Names& settings) {
                          chosen.mean.has("evidence") ? " unless evidence = \"network\"" : "");
     }
     return chosen;
+}
+
+Table parameter_reference(const ObserverKind& kind) {
+    constexpr std::array scales{"linear", "log", "logit"};
+    Table table({"parameter", "unit", "default", "spread", "scale", "range", "meaning",
+                 "changes_perception", "source"},
+                Table::Precision::exact);
+    for (const Parameter& row : kind.parameters) {
+        const auto spread = kind.spread.find(row.name);
+        table.add({row.name, row.unit, format_value(row.default_value),
+                   spread != kind.spread.end() ? spread->second : 0,
+                   scales[std::to_underlying(row.scale)], allowed_values(row), row.meaning,
+                   row.changes_perception() ? "true" : "false", row.source});
+    }
+    return table;
 }
 
 }  // namespace looknext

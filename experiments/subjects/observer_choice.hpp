@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/lists.hpp"
+#include "data/table.hpp"
 #include "experiments/experiment.hpp"
 #include "experiments/subjects/population.hpp"
 
@@ -18,5 +19,8 @@ void apply_to_observer(Experiment& experiment, const Names& settings);
 Population choose_observer(const Names& settings, const std::string& evidence = "");
 /// The same with the network as its evidence. An observer that cannot learn is an InputError.
 Population choose_learner(const Names& settings);
+
+/// A row for each parameter, as `looknext list OBSERVER` shows them.
+Table parameter_reference(const ObserverKind& kind);
 
 }  // namespace looknext

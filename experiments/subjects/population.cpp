@@ -111,13 +111,12 @@ void read_spreads(const Section& section, Population& population, bool differ = 
     }
 }
 
-void read_parameter_file(std::string_view text, const Origin& origin, Population& population) {
-    Node root = parse_toml(text, origin_of(origin));
+void read_parameter_file(Node root, Population& population) {
     if (const Names gone = drop_retired(root, *population.kind); !gone.empty()) {
         population.notes.push_back(
             fmt::format("{} is of an earlier {}, which had the parameters {}. They are left out, "
                         "and the rest is taken. Fit again, as the best values have moved.",
-                        origin.name, population.kind->name, join(gone, ", ")));
+                        root.origin->name, population.kind->name, join(gone, ", ")));
     }
     const FixedSection file(root);
     if (file.integer("format_version", {1, 1e6}) > parameter_file_version) {
@@ -229,10 +228,15 @@ Population read_population(const Section& observer) {
     const std::size_t standard = std::ranges::find(names, default_observer().name) - names.begin();
     Population population =
         default_population(find_observer(names[observer.choice("model", names, standard)]));
-    if (observer.has("parameters")) {
+    if (const Node* table = observer.written("parameters");
+        table != nullptr && table->as<Node::Table>() != nullptr) {
+        observer.keep(std::array<std::string_view, 1>{"parameters"});
+        read_parameter_file(*table, population);
+    } else if (observer.has("parameters")) {
         const std::filesystem::path file = observer.path("parameters");
         const std::string text = observer.blame("parameters", [&] { return read_toml_text(file); });
-        read_parameter_file(text, {file.string(), file.parent_path()}, population);
+        read_parameter_file(parse_toml(text, origin_of({file.string(), file.parent_path()})),
+                            population);
         population.input_files.push_back(file);
     }
     read_means(observer, {"model", "parameters", "spread", "subjects_differ", "individuals"},

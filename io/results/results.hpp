@@ -36,5 +36,7 @@ struct TrialTables {
     Table items;
 };
 TrialTables trial_tables(const TrialSource& trials);
+/// One of them, such as `&TrialTables::fixations`.
+Table trial_table(const TrialSource& trials, Table TrialTables::* which);
 
 }  // namespace looknext

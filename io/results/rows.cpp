@@ -168,17 +168,29 @@ TrialRows format_trial(const Trial& trial, const RunInfo& info, const FolderPath
     return rows;
 }
 
-TrialTables trial_tables(const TrialSource& trials) {
-    TrialTables tables = empty_tables(trials.info());
+Table trial_table(const TrialSource& trials, Table TrialTables::* which) {
+    Table table = empty_tables(trials.info()).*which;
     const auto reader = trials.read();
     while (std::optional<Trial> trial = reader->next()) {
+        if (which == &TrialTables::saccades) {
+            add_saccades(*trial, TableLine(table));
+            continue;
+        }
         trial->scene = reader->scene();
-        add_trial(*trial, trials.info(), reader->scene_id(), TableLine(tables.trials));
-        add_fixations(*trial, trials.info(), TableLine(tables.fixations));
-        add_saccades(*trial, TableLine(tables.saccades));
-        add_items(*trial, TableLine(tables.items));
+        if (which == &TrialTables::trials) {
+            add_trial(*trial, trials.info(), reader->scene_id(), TableLine(table));
+        } else if (which == &TrialTables::fixations) {
+            add_fixations(*trial, trials.info(), TableLine(table));
+        } else {
+            add_items(*trial, TableLine(table));
+        }
     }
-    return tables;
+    return table;
+}
+
+TrialTables trial_tables(const TrialSource& trials) {
+    return {trial_table(trials, &TrialTables::trials), trial_table(trials, &TrialTables::fixations),
+            trial_table(trials, &TrialTables::saccades), trial_table(trials, &TrialTables::items)};
 }
 
 }  // namespace looknext

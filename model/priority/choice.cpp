@@ -32,9 +32,9 @@ LandingMixture landings_on(std::span<const Candidate> priority_map,
     return mixture;
 }
 
-NextSaccade PriorityObserver::next_saccade(const ObserverInput& input) const {
+NextSaccade saccade_to_first_offer(const ObserverInput& input, double fixation_ms,
+                                   const std::function<LandingMixture(const Percept&)>& offer) {
     const double start_ms = input.history.back().onset_ms;
-    const std::vector<Inhibition> map = inhibition(input.history);
     auto frame = std::ranges::upper_bound(input.seen, start_ms, {}, &TimedPercept::onset_ms);
     if (frame != input.seen.begin()) {
         --frame;
@@ -42,16 +42,24 @@ NextSaccade PriorityObserver::next_saccade(const ObserverInput& input) const {
     LandingMixture mixture;
     double wait_ms = 0;
     for (; frame != input.seen.end(); ++frame) {
-        const auto& percept = dynamic_cast<const PriorityPercept&>(*frame->percept);
-        mixture = landings_on(percept.priority_map, map, options_.sd_s);
-        if (!mixture.landings.empty()) {
+        mixture = offer(*frame->percept);
+        if (mixture.total_weight() > 0) {
             wait_ms = std::max(0.0, frame->onset_ms - start_ms);
             break;
         }
     }
     mixture.half_extent = input.half_extent;
-    return {Latency::fixed(wait_ms + options_.duration.fixation_ms),
+    return {Latency::fixed(wait_ms + fixation_ms),
             [chosen = std::move(mixture)](double /*latency_ms*/) { return chosen; }};
+}
+
+NextSaccade PriorityObserver::next_saccade(const ObserverInput& input) const {
+    const std::vector<Inhibition> map = inhibition(input.history);
+    return saccade_to_first_offer(
+        input, options_.duration.fixation_ms, [&](const Percept& percept) {
+            return landings_on(dynamic_cast<const PriorityPercept&>(percept).priority_map, map,
+                               options_.sd_s);
+        });
 }
 
 std::vector<Inhibition> PriorityObserver::inhibition(

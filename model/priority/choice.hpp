@@ -44,8 +44,12 @@ inline constexpr auto choice_options = options_from<ChoiceOptions>;
 LandingMixture landings_on(std::span<const Candidate> priority_map,
                            std::span<const Inhibition> inhibition, double sd_s);
 
-/// An observer whose perceive() returns a PriorityPercept. It chooses from the frame that is on the
-/// screen when the fixation begins. If that offers nothing, it waits for the first frame that does.
+/// Chooses from the frame that is on the screen when the fixation begins. If that offers nothing,
+/// it waits for the first frame that does.
+NextSaccade saccade_to_first_offer(const ObserverInput& input, double fixation_ms,
+                                   const std::function<LandingMixture(const Percept&)>& offer);
+
+/// An observer that chooses in that way, and whose perceive() returns a PriorityPercept.
 class PriorityObserver : public Observer {
 public:
     explicit PriorityObserver(const ChoiceOptions& options) : options_(options) {}

@@ -13,8 +13,8 @@ double normal_density(double offset, double variance) {
     return std::exp(-0.5 * square(offset) / variance) / std::sqrt(2 * pi * variance);
 }
 
-double gaussian_density(const Landing& landing, const ObservedLanding& observed) {
-    const Covariance& s = landing.scatter;
+double gaussian_density(const Landing& landing, const ObservedLanding& observed, double error_deg) {
+    const Covariance s = landing.scatter + Covariance{square(error_deg), 0, square(error_deg)};
     if (!observed.x_deg) {
         return observed.y_deg ? normal_density(*observed.y_deg - landing.mean.y, s.yy) : 1;
     }
@@ -56,7 +56,7 @@ Covariance Covariance::along(PointDeg axis, double along_deg, double across_deg)
 }
 
 double LandingMixture::total_weight() const {
-    double total = uniform_weight;
+    double total = uniform_weight + (map ? 1 : 0);
     for (const Landing& landing : landings) {
         total += landing.weight;
     }
@@ -67,11 +67,13 @@ LandingMixture::Draw LandingMixture::sample(RandomStream& random) const {
     std::vector<double> weights;
     weights.reserve(landings.size() + 1);
     std::ranges::transform(landings, std::back_inserter(weights), &Landing::weight);
-    weights.push_back(uniform_weight);
+    weights.push_back(uniform_weight + (map ? 1 : 0));
     const std::size_t winner = random.weighted(weights);
     if (winner == landings.size()) {
-        const PointDeg position{random.uniform(-half_extent.x, half_extent.x),
-                                random.uniform(-half_extent.y, half_extent.y)};
+        const PointDeg position = map && random.chance(1 / weights.back())
+                                      ? map->sample(random)
+                                      : PointDeg{random.uniform(-half_extent.x, half_extent.x),
+                                                 random.uniform(-half_extent.y, half_extent.y)};
         return {position, aim_at_point(position)};
     }
     // The Cholesky factor of the scatter turns two standard normals into the offset.
@@ -84,10 +86,10 @@ LandingMixture::Draw LandingMixture::sample(RandomStream& random) const {
     return {landing.mean + PointDeg{xx * z1, yx * z1 + yy * z2}, landing.aim};
 }
 
-double LandingMixture::density(const ObservedLanding& observed) const {
-    double sum = uniform_part(*this, observed);
+double LandingMixture::density(const ObservedLanding& observed, double error_deg) const {
+    double sum = uniform_part(*this, observed) + (map ? map->density(observed, error_deg) : 0);
     for (const Landing& landing : landings) {
-        sum += landing.weight * gaussian_density(landing, observed);
+        sum += landing.weight * gaussian_density(landing, observed, error_deg);
     }
     return sum > 0 ? sum / total_weight() : 0;
 }
@@ -97,7 +99,7 @@ Ellipse LandingMixture::likeliest_aim(PointDeg position) const {
     Ellipse aim = aim_at_point(position);
     double best = uniform_part(*this, observed);
     for (const Landing& landing : landings) {
-        const double support = landing.weight * gaussian_density(landing, observed);
+        const double support = landing.weight * gaussian_density(landing, observed, 0);
         if (support > best) {
             best = support;
             aim = landing.aim;

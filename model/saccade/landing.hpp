@@ -1,10 +1,11 @@
 #pragma once
 
-#include <optional>
+#include <memory>
 #include <vector>
 
 #include "core/random.hpp"
 #include "core/units.hpp"
+#include "model/saccade/landing_map.hpp"
 
 namespace looknext {
 
@@ -29,18 +30,14 @@ struct Landing {
     Ellipse aim;  ///< the object that the saccade is meant for
 };
 
-/// A landing position as it was recorded. Some data sets store only one coordinate.
-struct ObservedLanding {
-    std::optional<double> x_deg;
-    std::optional<double> y_deg;
-};
-
-/// Where a saccade lands: Gaussians in proportion to their weights, and a uniform part.
+/// Where a saccade lands: Gaussians in proportion to their weights, a uniform part, and a map.
 struct LandingMixture {
     std::vector<Landing> landings;
     /// The weight of a landing anywhere within plus or minus `half_extent`.
     double uniform_weight = 0;
     PointDeg half_extent;
+    /// If there is one, it has the weight 1.
+    std::shared_ptr<const LandingMap> map;
 
     /// Zero when there is nowhere to go.
     double total_weight() const;
@@ -51,8 +48,9 @@ struct LandingMixture {
     };
     /// The probabilistic winner (Sec. 9.5) and its Gaussian landing (Sec. 9.6).
     Draw sample(RandomStream& random) const;
-    /// Per square degree, or per degree with a missing coordinate integrated out.
-    double density(const ObservedLanding& observed) const;
+    /// Per square degree, or per degree with a missing coordinate integrated out. A tracker
+    /// adds a normal error with this SD to each coordinate.
+    double density(const ObservedLanding& observed, double error_deg = 0) const;
     /// What a recorded saccade was most probably meant for.
     Ellipse likeliest_aim(PointDeg position) const;
 };

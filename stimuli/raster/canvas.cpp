@@ -38,6 +38,10 @@ Image draw_backdrop(const Screen& screen, Coordinates coordinates, const Backdro
     const double width = std::max(1.0, std::round(backdrop.width_px));
     const double height = std::max(1.0, std::round(backdrop.stretch * backdrop.width_px *
                                                    picture->height_px / picture->width_px));
+    if (unwarped && width == picture->width_px && height == picture->height_px &&
+        width == screen.width_px() && height == screen.height_px()) {
+        return picture_as_image(*picture, width / screen.pixels_per_degree(), screen.background());
+    }
     // A monitor shows a picture on whole pixels.
     const PointPx corner{std::floor((screen.width_px() - width) / 2),
                          std::floor((screen.height_px() - height) / 2)};
@@ -64,6 +68,10 @@ Image backdrop_image(const Screen& screen, Coordinates coordinates, const Backdr
         backdrop_cache_bytes, [](const auto& image) {
             return image->tile_table().size_bytes() + image->detailed_tiles().size_bytes();
         });
+    // Such a picture comes once, and would only crowd out the files.
+    if (held_picture(backdrop.picture)) {
+        return draw_backdrop(screen, coordinates, backdrop);
+    }
     const Key key{version_of(backdrop.picture),
                   backdrop.width_px,
                   backdrop.stretch,

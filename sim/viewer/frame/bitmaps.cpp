@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 
 #include <opencv2/imgproc.hpp>
 
@@ -126,6 +127,24 @@ void DensityMap::add_everywhere(double height) {
     }
 }
 
+void DensityMap::add(const LandingMap& map, double weight) {
+    // The mean over a cell of the grid misses no narrow peak.
+    cv::Mat1f shares(map.height_px(), map.width_px());
+    shares.forEach(
+        [&](float& share, const int* at) { share = static_cast<float>(map.share(at[1], at[0])); });
+    const double pixels_per_degree = map.pixels_per_degree();
+    const int cell_px = static_cast<int>(std::min<double>(
+        std::ceil(field_step_px * pixels_per_degree / screen_.pixels_per_degree()), shares.cols));
+    cv::blur(shares, shares, {cell_px, cell_px});
+    for (auto&& [value, place] : std::views::zip(values_, places_)) {
+        const cv::Point at(cvFloor(shares.cols / 2.0 + place.x * pixels_per_degree),
+                           cvFloor(shares.rows / 2.0 - place.y * pixels_per_degree));
+        if (at.inside(cv::Rect({}, shares.size()))) {
+            value += static_cast<float>(weight * square(pixels_per_degree)) * shares(at);
+        }
+    }
+}
+
 double DensityMap::peak() const {
     return std::ranges::max(values_);
 }
@@ -167,6 +186,9 @@ Bitmap priority_map(const LandingMixture& priority, const Bitmap& display,
             }
         }
         // The share that falls on one square degree.
+        if (priority.map) {
+            field.add(*priority.map, 1 / total);
+        }
         if (priority.uniform_weight > 0) {
             field.add_everywhere(priority.uniform_weight / total /
                                  (4 * priority.half_extent.x * priority.half_extent.y));

@@ -24,6 +24,8 @@ public:
 
     /// A Gaussian that is `height` at its mean.
     void add(PointDeg mean, Covariance scatter, double height);
+    /// Its density per square degree, times `weight`.
+    void add(const LandingMap& map, double weight);
     void add_everywhere(double height);
     double peak() const;
 

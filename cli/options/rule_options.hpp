@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/command.hpp"
+#include "cli/options/arguments.hpp"
 #include "data/run_info.hpp"
 
 /// The options that set the rules of measurement, for the commands that score trials.

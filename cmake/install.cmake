@@ -1,4 +1,4 @@
-# Two components: "runtime" is the program, and "development" is for find_package(looknext).
+# The component "runtime" is the program, and "development" is for find_package(looknext).
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 

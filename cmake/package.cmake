@@ -1,5 +1,5 @@
-# The Debian packages looknext and looknext-dev. dpkg-shlibdeps finds the shared libraries, and
-# packages.txt gives the rest.
+# The Debian packages looknext, looknext-dev and python3-looknext. dpkg-shlibdeps finds the shared
+# libraries, and packages.txt gives the rest.
 function(packages_matching result pattern)
   file(STRINGS ${PROJECT_SOURCE_DIR}/packages.txt lines REGEX ${pattern})
   list(TRANSFORM lines REPLACE "^[a-z]+ " "")
@@ -35,4 +35,16 @@ set(CPACK_DEBIAN_DEVELOPMENT_DESCRIPTION
 packages_matching(headers "^build .*(-dev|pkg-config)$")
 string(REPLACE "libboost-test-dev, " "" headers "${headers}")
 set(CPACK_DEBIAN_DEVELOPMENT_PACKAGE_DEPENDS "looknext (= ${PROJECT_VERSION}), ${headers}")
+
+if(LOOKNEXT_PYTHON)
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_NAME python3-looknext)
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_SECTION python)
+  set(CPACK_DEBIAN_PYTHON_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PYTHON_DESCRIPTION
+      "The laboratory for Python, with pandas frames and observers that are functions.")
+  math(EXPR next_minor "${python_minor} + 1")
+  string(JOIN ", " CPACK_DEBIAN_PYTHON_PACKAGE_DEPENDS "looknext (= ${PROJECT_VERSION})"
+         "python3 (>= 3.${python_minor}~)" "python3 (<< 3.${next_minor})"
+         python3-numpy python3-pandas python3-tqdm)
+endif()
 include(CPack)

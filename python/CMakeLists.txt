@@ -21,7 +21,8 @@ set_source_files_properties(native/module.cpp native/experiments.cpp native/obse
 
 file(GLOB python_sources CONFIGURE_DEPENDS looknext/*.py looknext/*.pyi looknext/py.typed)
 add_custom_target(looknext_python ALL
-  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${python_sources} ${package})
+  COMMAND ${CMAKE_COMMAND} -E copy_if_different ${python_sources} ${package}
+  COMMENT "Copying the Python sources")
 add_dependencies(looknext_python looknext_native)
 
 # Debian's place for packages of every Python 3.

@@ -176,17 +176,16 @@ std::shared_ptr<const Picture> load_picture(const std::filesystem::path& file, b
     static const Memo<std::pair<raster::FileVersion, bool>, std::shared_ptr<const Picture>> cache(
         cache_bytes,
         [](const auto& picture) { return bytes_per_entry + picture->argb.size() * sizeof(Pixel); });
-    std::shared_ptr<const Picture> held = held_picture(file);
-    if (held && !cut_out) {
-        return held;
-    }
-    return cache.get({raster::version_of(file), cut_out}, [&] {
-        auto picture = std::make_shared<Picture>(held ? *held : decode(file));
+    const auto finished = [cut_out](Picture picture) {
         if (cut_out) {
-            cut_out_backdrop(*picture);
+            cut_out_backdrop(picture);
         }
-        return picture;
-    });
+        return std::make_shared<const Picture>(std::move(picture));
+    };
+    if (const std::shared_ptr<const Picture> held = held_picture(file)) {
+        return cut_out ? finished(*held) : held;
+    }
+    return cache.get({raster::version_of(file), cut_out}, [&] { return finished(decode(file)); });
 }
 
 Image picture_as_image(const Picture& picture, double width_deg, Color background) {
@@ -194,6 +193,8 @@ Image picture_as_image(const Picture& picture, double width_deg, Color backgroun
     const raster::Transfer& transfer = raster::Transfer::tables();
     Image image(picture.width_px, picture.height_px, picture.width_px / width_deg, background);
     Image::Tile tile{};
+    Image::Tile ground;
+    ground.fill(0xff000000U | to_pixel(background));
     for (int top = 0; top < picture.height_px; top += side) {
         for (int left = 0; left < picture.width_px; left += side) {
             for (int y = 0; y < std::min(side, picture.height_px - top); ++y) {
@@ -204,6 +205,9 @@ Image picture_as_image(const Picture& picture, double width_deg, Color backgroun
                 } else {
                     std::copy_n(row, picture.width_px - left, &tile[y * side]);
                 }
+            }
+            if (tile == ground) {
+                continue;
             }
             const bool is_opaque =
                 std::ranges::fold_left(tile, ~Pixel{}, std::bit_and()) >> 24 == 0xff;

@@ -70,6 +70,18 @@ if(TARGET test_cli)
   add_dependencies(test_cli looknext)
 endif()
 
+if(LOOKNEXT_PYTHON)
+  file(GLOB suites CONFIGURE_DEPENDS python/*_test.py)
+  foreach(source ${suites})
+    cmake_path(GET source STEM suite)
+    add_test(NAME python/${suite} COMMAND ${Python_EXECUTABLE} -B -m pytest -q ${source})
+    set_tests_properties(python/${suite} PROPERTIES TIMEOUT 900 ENVIRONMENT
+      "PYTHONPATH=${PROJECT_BINARY_DIR}/python;LOOKNEXT_BUILD_DIR=${PROJECT_BINARY_DIR};XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+  endforeach()
+  # It lets the build tool look at this folder, which two may not do at once.
+  set_tests_properties(python/wheel_test PROPERTIES RUN_SERIAL ON)
+endif()
+
 # Benchmarks are built on request: ./dev bench NAME runs bench/NAME.cpp.
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/*.cpp)
 foreach(source ${benchmarks})

@@ -10,6 +10,11 @@ Interval limits(const Arguments& arguments, std::string_view option, Interval fa
     if (!arguments.has(option)) {
         return fallback;
     }
+    const Names typed = comma_list(lower_case(arguments.text(option)));
+    if (const std::optional<double> low = parse_number(typed[0]);
+        low && typed.size() == 2 && typed[1] == "inf") {
+        return {*low, infinity};
+    }
     const auto [low, high] = arguments.pair(option, ',');
     if (low > high) {
         throw InputError("--{} {}: the lower limit comes first", option, arguments.text(option));

@@ -4,6 +4,9 @@
 #include <map>
 
 #include "core/error.hpp"
+#include "core/files.hpp"
+#include "core/memo.hpp"
+#include "core/text.hpp"
 #include "experiments/learned_cache.hpp"
 #include "experiments/objects/object_folder.hpp"
 #include "experiments/objects/objects_file.hpp"
@@ -79,6 +82,22 @@ std::string class_name(const fs::path& file, const LearnedObjects* learned) {
     return learned != nullptr && learned->knows_of(folder) ? folder : named_view(file).first;
 }
 
+/// All that a goal depends on, with the targets by their pixels.
+std::string goal_key(const Population& chosen, const Scene& scene) {
+    const Screen& screen = scene.screen;
+    std::string key = fmt::format(
+        "{}\n{}{} {} {} {}", chosen.kind->name, chosen.mean.perception_key(), screen.width_px(),
+        screen.height_px(), screen.pixels_per_degree(), to_pixel(screen.background()));
+    for (const SoughtObject& sought : scene.sought) {
+        const std::shared_ptr<const Picture> picture = load_picture(sought.look.picture);
+        const std::span bytes = std::as_bytes(std::span(picture->argb));
+        key += fmt::format("\n{} {} {} {} {}", class_name(sought.look.picture, nullptr),
+                           sought.look.size_deg, sought.pertinence, picture->width_px,
+                           sha256({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+    }
+    return key;
+}
+
 Population untrained_observer(const PictureTask& task) {
     const Population usual = choose_observer(task.settings);
     return usual.kind->make(usual.mean)->learns_objects()
@@ -90,8 +109,8 @@ Population untrained_observer(const PictureTask& task) {
 
 InstructedPicture instruct(const PictureTask& task, const Monitor& monitor) {
     if (!task.pertinences.empty() && task.pertinences.size() != task.targets.size()) {
-        throw InputError("--pertinence is given {} times and --target {}; give one for each",
-                         task.pertinences.size(), task.targets.size());
+        throw InputError("--pertinence is given {} times, for {}; give one for each",
+                         task.pertinences.size(), count_of(task.targets.size(), "target"));
     }
     const bool trained = !task.objects.empty();
     const ObjectsOrigin origin = trained ? origin_of_objects(task.objects) : ObjectsOrigin{};
@@ -114,23 +133,32 @@ InstructedPicture instruct(const PictureTask& task, const Monitor& monitor) {
         }
     }
     Scene scene = scene_of(task);
-    std::vector<ObjectPicture> pictures;
     for (std::size_t i = 0; i < task.targets.size(); ++i) {
-        SoughtObject sought = sought_object(task.targets[i].path(), size_deg, scene.screen);
-        sought.pertinence = task.pertinences.empty() ? 1 : task.pertinences[i];
-        pictures.push_back({class_name(task.targets[i].path(), shown.learned.get()),
-                            object_picture(sought.look, scene.screen).image});
-        shown.targets.push_back({pictures.back(), sought.pertinence});
-        scene.sought.push_back(std::move(sought));
+        scene.sought.push_back(sought_object(task.targets[i].path(), size_deg, scene.screen));
+        scene.sought.back().pertinence = task.pertinences.empty() ? 1 : task.pertinences[i];
     }
-    if (!trained && !pictures.empty() && instructed.subject.observer->learns_objects()) {
-        shown.learned = learned_objects_for(pictures, *chosen.kind, chosen.mean, monitor);
-        monitor.note(
-            "The network knows only the targets, so it takes everything for one of them. Teach it "
-            "other objects with `looknext train`, and pass the file with --objects.");
-    }
+    const Observer& observer = *instructed.subject.observer;
+    const auto take_task = [&] {
+        std::vector<ObjectPicture> pictures;
+        for (const SoughtObject& sought : scene.sought) {
+            pictures.push_back({class_name(sought.look.picture, shown.learned.get()),
+                                object_picture(sought.look, scene.screen).image});
+            shown.targets.push_back({pictures.back(), sought.pertinence});
+        }
+        if (!trained && !pictures.empty() && observer.learns_objects()) {
+            shown.learned = learned_objects_for(pictures, *chosen.kind, chosen.mean, monitor);
+            monitor.note(
+                "The network knows only the targets, so it takes everything for one of them. Teach "
+                "it "
+                "other objects with `looknext train`, and pass the file with --objects.");
+        }
+        return observer.take_task(shown);
+    };
+    // A program may ask of one task at each fixation of each picture.
+    static const Memo<std::string, std::shared_ptr<const Goal>> goals(8);
+    instructed.subject.goal =
+        observer.learns_objects() ? take_task() : goals.get(goal_key(chosen, scene), take_task);
     instructed.scene = std::make_shared<const Scene>(std::move(scene));
-    instructed.subject.goal = instructed.subject.observer->take_task(shown);
     for (const std::string& note : instructed.subject.goal->notes) {
         monitor.note(note);
     }

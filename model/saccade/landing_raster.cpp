@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 #include <ranges>
+#include <utility>
 
 #include <opencv2/imgproc.hpp>
 
@@ -13,11 +14,16 @@ namespace {
 // Cell i of level n lies on pixel 2^n (i - margin). Enlarging spoils the cells at the rim.
 constexpr int margin = 3;
 constexpr double least_sd_cells = 1.5;
-constexpr double reach_sds = 6;
+constexpr double reach_sds = 5;
 
 /// What enlarging from this level adds, in square pixels: one square cell of each finer level.
 double variance_of_enlarging(std::size_t level) {
     return (std::ldexp(1, 2 * static_cast<int>(level)) - 1) / 3;
+}
+
+/// The variance along the minor axis.
+double narrowest_of(const Covariance& s) {
+    return std::midpoint(s.xx, s.yy) - std::hypot((s.xx - s.yy) / 2, s.xy);
 }
 
 }  // namespace
@@ -43,7 +49,9 @@ void LandingRaster::add(const LandingMixture& mixture, double weight) {
     }
     const double unit = weight / total;
     for (const Landing& landing : mixture.landings) {
-        add(landing, unit * landing.weight);
+        if (landing.weight > 0) {
+            gather(landing, unit * landing.weight);
+        }
     }
     uniform_ += unit * mixture.uniform_weight / screen_.width_px() / screen_.height_px();
     for (int y = 0; mixture.map && y < screen_.height_px(); ++y) {
@@ -54,13 +62,28 @@ void LandingRaster::add(const LandingMixture& mixture, double weight) {
     }
 }
 
-void LandingRaster::add(const Landing& landing, double weight) {
+// Those that share a key differ by under a tenth in variance, and an eighth of an SD in place.
+void LandingRaster::gather(const Landing& landing, double weight) {
+    const double floor_deg2 = 1 / (12 * square(screen_.pixels_per_degree()));
+    const Covariance s = landing.scatter + Covariance{floor_deg2, 0, floor_deg2};
+    const double step_deg = std::exp2(std::floor(std::log2(narrowest_of(s)) / 2)) / 8;
+    Landing& sum = alike_[{std::round(8 * std::log2(s.xx)), std::round(8 * std::log2(s.yy)),
+                           std::round(16 * std::atanh(s.xy / std::sqrt(s.xx * s.yy))),
+                           step_deg * std::round(landing.mean.x / step_deg),
+                           step_deg * std::round(landing.mean.y / step_deg)}];
+    const double share = weight > 0 ? weight / (sum.weight += weight) : 0;
+    sum.mean = sum.mean + share * (landing.mean - sum.mean);
+    for (const auto part : {&Covariance::xx, &Covariance::xy, &Covariance::yy}) {
+        sum.scatter.*part = std::lerp(sum.scatter.*part, landing.scatter.*part, share);
+    }
+}
+
+void LandingRaster::draw(const Landing& landing) {
     // The mean over a pixel adds 1/12 px^2. Anything narrower would fall between the pixels.
     constexpr double least_variance_px2 = 0.3;
     const double scale = square(screen_.pixels_per_degree());
     const Covariance& own = landing.scatter;
-    const double narrowest =
-        scale * (std::midpoint(own.xx, own.yy) - std::hypot((own.xx - own.yy) / 2, own.xy));
+    const double narrowest = scale * narrowest_of(own);
     std::size_t level = 0;
     while (level + 1 < levels_.size() &&
            narrowest >= std::ldexp(square(least_sd_cells), 2 * static_cast<int>(level + 1))) {
@@ -84,7 +107,7 @@ void LandingRaster::add(const Landing& landing, double weight) {
     // p(x, y) = p(y) p(x | y)
     const double slope = s.xy / s.yy;
     const double rest = s.xx - slope * s.xy;
-    const double peak = weight / (2 * pi * std::sqrt(s.yy * rest) * square(cell_px));
+    const double peak = landing.weight / (2 * pi * std::sqrt(s.yy * rest) * square(cell_px));
     const double curvature = std::exp(-1 / rest);
     float* values = values_of(level);
     const auto [top, bottom] = cells(mean_y, reach_sds * std::sqrt(s.yy), levels_[level].rows);
@@ -104,7 +127,10 @@ void LandingRaster::add(const Landing& landing, double weight) {
     }
 }
 
-std::optional<std::vector<double>> LandingRaster::shares() const {
+std::optional<std::vector<double>> LandingRaster::shares() {
+    for (const auto& [_, landing] : std::exchange(alike_, {})) {
+        draw(landing);
+    }
     cv::Mat1f sum;
     for (const auto& [columns, rows, values] : levels_ | std::views::reverse) {
         if (!sum.empty()) {
@@ -122,10 +148,15 @@ std::optional<std::vector<double>> LandingRaster::shares() const {
     if (!(total > 0)) {
         return std::nullopt;
     }
-    std::vector<double> shares(screen.area(), uniform_ / total);
-    if (!sum.empty()) {
-        sum(screen).convertTo(cv::Mat(screen.size(), CV_64F, shares.data()), CV_64F, 1 / total,
-                              uniform_ / total);
+    // Row by row, so that the result's memory is written only once.
+    std::vector<double> shares;
+    shares.reserve(screen.area());
+    std::vector<double> row(screen.width, uniform_ / total);
+    for (int y = 0; y < screen.height; ++y) {
+        if (!sum.empty()) {
+            sum(screen).row(y).convertTo(row, CV_64F, 1 / total, uniform_ / total);
+        }
+        shares.append_range(row);
     }
     return shares;
 }

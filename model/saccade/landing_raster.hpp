@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -20,7 +22,7 @@ public:
     /// Its map, if it has one, must have the screen's pixels.
     void add(const LandingMixture& mixture, double weight);
     /// Top row first, with the sum 1. Nothing, if no landing is on the screen.
-    std::optional<std::vector<double>> shares() const;
+    std::optional<std::vector<double>> shares();
 
 private:
     /// Cells of 2^n pixels, with a margin. Its values are empty until it is used.
@@ -30,11 +32,15 @@ private:
         std::vector<float> values;
     };
 
-    void add(const Landing& landing, double weight);
+    void gather(const Landing& landing, double weight);
+    void draw(const Landing& landing);
     float* values_of(std::size_t level);
 
     Screen screen_;
     std::vector<Level> levels_;
+    /// Gaussians are drawn last, as most come again at another latency, all but unchanged. The key
+    /// is their shape and place, roughly, and the value their weighted mean.
+    std::map<std::array<double, 5>, Landing> alike_;
     double uniform_ = 0;  ///< of each pixel
 };
 

@@ -10,7 +10,7 @@ from ._calls import Progress, calling
 from ._displays import Displays
 from ._fitting import Fit
 from ._frames import frame_of
-from ._messages import in_python_terms, tell
+from ._messages import InputError, in_python_terms, tell
 from ._observer import ObserverChoice
 from ._options import Experiment, PathLike, experiment_from, listed, options_from
 from ._results import Results, Trials, load, run_of
@@ -47,6 +47,8 @@ def run(
         interrupted.
     """
     options = options_from(locals(), "experiment", "trials_from", "progress")
+    if resume and out is None:
+        raise InputError("resume=True needs `out`, the folder of the run")
     design = experiment_from(experiment)
     recorded = None if trials_from is None else run_of(trials_from, "trials_from")
     with calling(options, progress) as call:

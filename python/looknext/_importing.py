@@ -3,8 +3,8 @@
 import glob
 import os
 import tempfile
-from collections.abc import Iterable, Mapping
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import pandas as pd
@@ -32,10 +32,20 @@ def _expanded(file: object) -> list[str]:
     return [path] if os.path.exists(path) else sorted(glob.glob(path)) or [path]
 
 
-def _as_file(frame: pd.DataFrame, folder: str) -> str:
-    path = os.path.join(folder, "frame.csv")
-    frame.to_csv(path, index=any(frame.index.names))
-    return path
+@contextmanager
+def _paths_of(files: object) -> Iterator[list[str]]:
+    """A frame is a file for as long as it is read."""
+    if not isinstance(files, pd.DataFrame):
+        yield [path for file in listed(files) for path in _expanded(file)]
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        path = os.path.join(folder, "frame.csv")
+        files.to_csv(path, index=any(files.index.names))
+        try:
+            yield [path]
+        except InputError as error:
+            error.args = (str(error).replace(path, "the frame as CSV"),)
+            raise
 
 
 def import_recordings(
@@ -106,11 +116,7 @@ def import_recordings(
         if given is not None:
             named = design.name if isinstance(given, Mapping) else os.fspath(given)
             options[option] = [encoded(named)]
-    with ExitStack() as stack:
-        if isinstance(files, pd.DataFrame):
-            paths = [_as_file(files, stack.enter_context(tempfile.TemporaryDirectory()))]
-        else:
-            paths = [path for file in listed(files) for path in _expanded(file)]
+    with _paths_of(files) as paths:
         if not paths:
             raise InputError("files: there is none")
         with calling(options, progress, paths) as call:

@@ -14,23 +14,29 @@ class InputError(ValueError):
     __module__ = "looknext"
 
 
-_COMMANDS = {
+_REWORDINGS = {
+    # These settings may have come from other keywords than `set`.
+    r"--set (observer\.)?parameters=\{[^\n]*?\}(?=: | is of)": "parameters",
+    r"--set (?:observer\.)?(\w+)=[^\n]*?: (?=observer\.\1 = )": "",
+    r"/\(in memory \d+\)/": "",
     r"`looknext list ([^`]+)`": r"looknext.parameters('\1')",
     r"`looknext list`": "looknext.studies()",
     r"`(?:looknext )?import`": "looknext.import_recordings()",
     r"`run --trials-from`": "looknext.run(trials_from=...)",
     r"`(?:looknext )?(run|validate)(?: (--(?!shard)[^`]+))?`": r"looknext.\1(\2)",
 }
-_ONLY_OF_COMMANDS = {"shard", "only", "views", "sweep", "default-settings"}
+_ONLY_OF_COMMANDS = {None, "shard", "only"}
 _RENAMED = {"target": "targets"}
 _MAPPINGS = {"set", "where", "map", "equivalence"}
 _WORDS = "none|deg|share|center|up|down|right|ms|condition|number"
 
 # A word after an option is its value if it does not read as part of the sentence.
 _OPTION = re.compile(
-    rf"""(?<![^\s`(])--(?P<name>[a-z]+(?:-[a-z]+)*)(?![\w/-]|\.\w)
+    rf"""`looknext[ ][^`]*`  # a command that has no function stays as it is
+    | \A/[^\n]*?:(?=[ \d])  # and so does the path of a file
+    | (?<![^\s`(])--(?P<name>[a-z]+(?:-[a-z]+)*)(?![\w/-]|\.\w)
     (?:[ ](?P<value>
-        [^\s=]+=[^\n]*?(?=:[ ])
+        [^\s=]+=["\[{{][^\n]*?(?=:[ ])
       | [^\s`]+?(?=:[ ])
       | '[^']*'
       | [^\s`]*[A-Z\d=][^\s`]*?(?=[.,;)`]*(?:\s|$))
@@ -58,16 +64,16 @@ def _as_keyword(option: re.Match[str]) -> str:
         return f"{keyword}=True" + (f" {value}" if value else "")
     if value is None:
         return f"`{keyword}`"
-    key, is_assignment, rest = value.partition("=")
-    if keyword in _MAPPINGS and is_assignment:
-        return f"{keyword}={{{key!r}: {_literal(rest)}}}"
+    if keyword in _MAPPINGS:
+        key, is_assignment, rest = value.partition("=")
+        return f"{keyword}={{{key!r}: {_literal(rest) if is_assignment else '...'}}}"
     return f"{keyword}={_literal(value)}"
 
 
 def in_python_terms(message: str) -> str:
     """`--hit-radius-deg 91` becomes `hit_radius_deg=91`."""
-    for command, function in _COMMANDS.items():
-        message = re.sub(command, function, message)
+    for pattern, rewording in _REWORDINGS.items():
+        message = re.sub(pattern, rewording, message)
     return _OPTION.sub(_as_keyword, message)
 
 

@@ -76,15 +76,11 @@ class Observer:
     ) -> None:
         self.model: str = model
         self._objects = objects
-        self._table = {"model": model, "parameters": parameters, **values}
-        self._table = {key: value for key, value in self._table.items() if value is not None}
+        given = {"parameters": parameters, **values}
+        self._table = {"model": model} | {k: v for k, v in given.items() if v is not None}
         self._options = options_from({"set": self._table, "objects": objects})
-        try:
-            with calling(self._options) as call:
-                self._values = dict(_native.parameter_values(call))
-        except InputError as error:
-            error.args = (str(error).partition("}: ")[2] or str(error),)
-            raise
+        with calling(self._options) as call:
+            self._values = dict(_native.parameter_values(call))
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -98,10 +94,9 @@ class Observer:
         return dict(self._table)
 
     def __repr__(self) -> str:
-        given = "".join(
-            f", {key}={value!r}" for key, value in self._table.items() if key != "model"
-        )
-        return f"Observer({self.model!r}{given})"
+        given = {**self._table, "model": None, "objects": self._objects}
+        keywords = "".join(f", {k}={v!r}" for k, v in given.items() if v is not None)
+        return f"Observer({self.model!r}{keywords})"
 
     def _task(self, keywords: Mapping[str, Any]) -> tuple[Options, list[_native.Picture]]:
         options = options_from(keywords, "self", "image", "targets", "history")

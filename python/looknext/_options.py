@@ -52,7 +52,7 @@ def text_of(value: object, place: str) -> str:
         value = float(str(value)) if value.dtype.kind == "f" else value.item()
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, numbers.Integral):
+    if isinstance(value, numbers.Integral) and abs(int(value)) < 2**63:
         return str(int(value))
     if isinstance(value, numbers.Real):
         return repr(float(value))

@@ -35,7 +35,8 @@ def _as_bytes(array: NDArray[Any], name: str) -> Pixels:
             f"{name}: its values run from {low:g} to {high:g}; allowed: 0 to 255, "
             "or for floats 0 to 1"
         )
-    return np.rint(np.multiply(array, 255 / white, dtype=np.float32)).astype(np.uint8)
+    scaled: NDArray[np.float32] = np.multiply(array, 255 / white, dtype=np.float32)
+    return scaled.round().astype(np.uint8)
 
 
 def picture_from(given: Any, name: str) -> _native.Picture:

@@ -32,7 +32,8 @@ using Pictures = std::vector<PictureInput>;
 PictureTask task_of(const Call& call, const Pictures& pictures) {
     const std::shared_ptr<const Picture> image = load_picture(pictures.at(0).path());
     const double pixels_per_degree = call.arguments().number(
-        "pixels-per-degree", std::max(image->width_px, image->height_px) / 180.0, 10000);
+        "pixels-per-degree", std::ceil(std::max(image->width_px, image->height_px) / 1.8) / 100,
+        10000);
     return cli::picture_task(pictures[0], image->width_px / pixels_per_degree,
                              {pictures.begin() + 1, pictures.end()}, call.arguments());
 }

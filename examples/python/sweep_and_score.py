@@ -17,7 +17,9 @@ figure, axes = plt.subplots(layout="constrained")
 for sigma in (15, 25, 35):
     observer = ln.Observer("timed", fusion_sigma_deg=sigma)
     summary = ln.run("global-effect", subjects=20, observer=observer).summary
-    curve = summary.query("measure == 'p_averaging' and items == 'rings'")
+    curve = summary.query(
+        "measure == 'p_averaging' and items == 'rings' and latency_quantile.isna()"
+    )
     axes.errorbar(curve.separation_polar_deg, curve["mean"], curve["sem"], label=f"{sigma}°")
 axes.set(xlabel="Separation (polar °)", ylabel="P(averaging)", title="Simulated subjects")
 axes.legend(title="fusion_sigma_deg")
@@ -31,22 +33,18 @@ def like_the_target(
     targets: list[NDArray[np.uint8]],
 ) -> NDArray[np.float64]:
     """Looks near the target's colour, and near anything else a little."""
-    ground = image[0, 0]
-    color = targets[0][len(targets[0]) // 2, targets[0].shape[1] // 2]
-    step = int(pixels_per_degree / 4)
+    step = int(pixels_per_degree / 2)
     coarse = image[::step, ::step]
-    weights = (coarse == color).all(axis=2) + 0.02 * (coarse != ground).any(axis=2)
-    rows, columns = (np.arange(size) for size in image.shape[:2])
-    down, across = (
-        np.exp(-0.5 * ((px[:, None] - px[::step]) / (0.7 * pixels_per_degree)) ** 2)
-        for px in (rows, columns)
-    )
+    color = targets[0][targets[0].shape[0] // 2, targets[0].shape[1] // 2]
+    weights = (coarse == color).all(axis=2) + 0.02 * (coarse != image[0, 0]).any(axis=2)
+    offsets = (np.arange(size)[:, None] - np.arange(0, size, step) for size in image.shape[:2])
+    down, across = (np.exp(-0.5 * (px / (0.7 * pixels_per_degree)) ** 2) for px in offsets)
     return np.asarray(down @ weights @ across.T)
 
 
 ln.register_observer("like-the-target", like_the_target)
 search = {
-    "repeats": 20,
+    "repeats": 12,
     "display": {
         "paradigm": "array",
         "set_size": 6,

@@ -98,13 +98,6 @@ std::string goal_key(const Population& chosen, const Scene& scene) {
     return key;
 }
 
-Population untrained_observer(const PictureTask& task) {
-    const Population usual = choose_observer(task.settings);
-    return usual.kind->make(usual.mean)->learns_objects()
-               ? choose_observer(task.settings, "gaussian")
-               : usual;
-}
-
 }  // namespace
 
 InstructedPicture instruct(const PictureTask& task, const Monitor& monitor) {
@@ -114,10 +107,14 @@ InstructedPicture instruct(const PictureTask& task, const Monitor& monitor) {
     }
     const bool trained = !task.objects.empty();
     const ObjectsOrigin origin = trained ? origin_of_objects(task.objects) : ObjectsOrigin{};
-    const Population chosen =
-        trained ? choose_learner(concat({"model=" + origin.observer}, task.settings))
-                : untrained_observer(task);
+    Population chosen = trained
+                            ? choose_learner(concat({"model=" + origin.observer}, task.settings))
+                            : choose_observer(task.settings);
     InstructedPicture instructed{{}, {chosen.kind->make(chosen.mean), {}}, chosen.kind->name};
+    if (!trained && instructed.subject.observer->learns_objects()) {
+        chosen = choose_observer(task.settings, "gaussian");
+        instructed.subject.observer = chosen.kind->make(chosen.mean);
+    }
 
     Task shown;
     if (trained) {

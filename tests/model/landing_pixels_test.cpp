@@ -125,7 +125,7 @@ BOOST_AUTO_TEST_CASE(a_raster_keeps_a_point_and_knows_when_it_is_empty) {
     BOOST_TEST(!raster.shares());
     raster.add({.landings = {{1, {1, 0.5}, {}}}}, 1);
     const std::vector<double> shares = raster.shares().value();
-    BOOST_TEST(std::ranges::max_element(shares) - shares.begin() == 2 * 9 + 6);
+    BOOST_TEST(shares[2 * 9 + 6] == std::ranges::max(shares));
 }
 
 BOOST_AUTO_TEST_SUITE_END()

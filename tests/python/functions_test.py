@@ -89,10 +89,10 @@ def test_it_is_scored_on_items_and_as_a_rival(search, people):
 def test_it_is_compared_validated_and_filmed(search, people, program):
     results = ln.run(search, trials_from=people, observer="red")
     assert "red" in set(ln.compare(people, results).scanpaths.folder)
-    card = ln.validate(["pop-out", "antisaccade"], observer="red", subjects=2)
+    card = ln.validate(["singletons", "antisaccade"], observer="red", subjects=2)
     assert set(card.status) == {"predicted"}
     assert card.query("study == 'antisaccade'").model.str.contains("cannot follow").all()
-    assert not card.query("study == 'pop-out'").model.str.contains("cannot").any()
+    assert not card.query("study == 'singletons'").model.str.contains("cannot").any()
 
     corner = ln.run(search, observer="corner")
     assert corner.video("a.mp4", view="all").stat().st_size > 1000

@@ -17,14 +17,15 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 option(LOOKNEXT_TESTS "Build the tests and benchmarks" ON)
+option(LOOKNEXT_UNITY "Compile each folder as one file; OFF is quicker after a small change" ON)
 option(LOOKNEXT_PYTHON "Build the Python package" OFF)
 
 # Segmentation ties turn on rounding, so the compiler may not fuse multiply-adds on its own.
-# -Wmaybe-uninitialized misfires inside std::variant.
+# -Wmaybe-uninitialized misfires inside std::variant, and -Wsubobject-linkage in a unity build.
 # Some libraries ask for -pthread, and a precompiled header serves only files with the same flags.
 add_compile_options(-pthread -ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
                     -Wfloat-conversion -Wno-missing-field-initializers
-                    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+                    "$<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized;-Wno-subobject-linkage>")
 # The static libraries may go into a shared one, such as a module for another language.
 add_compile_options(-fPIC -fno-semantic-interposition)
 add_link_options(LINKER:--as-needed)

@@ -11,7 +11,7 @@ namespace looknext {
 namespace {
 
 constexpr std::size_t max_curves = 6;
-constexpr std::size_t max_measures = 6;
+constexpr std::size_t max_plotted_measures = 6;
 constexpr std::size_t max_other_factors = 4;
 
 struct Factor {
@@ -169,7 +169,7 @@ std::vector<FigurePlan> default_figures(const MeasureTable& table) {
     }
     if (measures.empty()) {
         measures = main_measures(table);
-        measures.resize(std::min(measures.size(), max_measures));
+        measures.resize(std::min(measures.size(), max_plotted_measures));
     }
     std::vector<FigurePlan> plans;
     if (measures.empty()) {

@@ -8,7 +8,7 @@
 namespace looknext::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_compare(const Arguments& arguments) {
     std::vector<TrialSource> sources;
     Paths inputs;
     for (const std::string& folder : arguments.operands()) {
@@ -52,7 +52,7 @@ Command compare_command() {
             {"map-sigma-deg", "DEG", "the blur of fixation maps (1)"},
             {"seed", "N", "for resampling (1)"},
         }),
-        .run = run,
+        .run = run_compare,
     };
 }
 

@@ -10,7 +10,7 @@
 namespace looknext::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_export(const Arguments& arguments) {
     const TrialSource trials = open_results(arguments.operands()[0]);
     const Exported done = export_trials(trials, export_options(arguments), terminal());
     fmt::print(stderr, "Wrote {} as {} in {}\n",
@@ -28,7 +28,7 @@ Command export_command() {
              {"out", "DIR", "the folder to write"},
              {"subject", "S", "only this subject (default: all)", true},
              {"force", "", "replace an earlier export in that folder"}},
-            run};
+            run_export};
 }
 
 }  // namespace looknext::cli

@@ -11,7 +11,7 @@
 namespace looknext::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_fit(const Arguments& arguments) {
     const std::vector<std::string>& operands = arguments.operands();
     if (operands.size() % 2 != 0) {
         throw InputError("each experiment needs the results folder of its people after it");
@@ -87,7 +87,7 @@ Command fit_command() {
              {"out", "FILE",
               "the parameter file to write (default: in a fresh folder under results/)"},
              {"force", "", "replace that file"}}),
-        run};
+        run_fit};
 }
 
 }  // namespace looknext::cli

@@ -25,7 +25,7 @@ void print_account(const Imported& imported) {
                info.conditions.empty() ? "no factor" : join(info.conditions, ", "));
 }
 
-void run(const Arguments& arguments) {
+void run_import(const Arguments& arguments) {
     const Output place = arguments.output(Output::Kind::results);
     const std::string named = arguments.text_or("study", arguments.text_or("experiment", ""));
     const Imported imported =
@@ -39,7 +39,7 @@ void run(const Arguments& arguments) {
 
 Command import_command() {
     return {"import", "FILE...", "read eye trackers' files and gaze tables into a results folder",
-            import_options(), run};
+            import_options(), run_import};
 }
 
 }  // namespace looknext::cli

@@ -38,7 +38,7 @@ RunResult run_and_watch(const RunIntoFolder& run) {
     return result;
 }
 
-void run(const Arguments& arguments) {
+void run_into_folder(const Arguments& arguments) {
     RunOutput output{.folder = arguments.text_or("out", ""),
                      .force = arguments.has("force"),
                      .only = arguments.text_or("only", ""),
@@ -84,7 +84,7 @@ Command run_command() {
              {"expect", "FILE", "refuse unless the run matches this submission.json or shard.json"},
              {"window", "", "watch the trials in the gaze window"},
              {"only", "SUBJECT:TRIAL", "run this one trial, exactly as in the whole run"}}),
-        run};
+        run_into_folder};
 }
 
 }  // namespace looknext::cli

@@ -11,7 +11,7 @@
 namespace looknext::cli {
 namespace {
 
-void run(const Arguments& arguments) {
+void run_validate(const Arguments& arguments) {
     const ValidateRequest request =
         validate_request({arguments.operands().begin(), arguments.operands().end()}, arguments);
     const Output place =
@@ -66,7 +66,7 @@ Command validate_command() {
              {"data", "DIR", "a folder of the public data sets: adds likelihoods and pictures"},
              {"out", "DIR", "the folder of the scorecard (default: a fresh one under results/)"},
              {"force", "", "replace the scorecard that the folder holds"}}),
-        run};
+        run_validate};
 }
 
 }  // namespace looknext::cli

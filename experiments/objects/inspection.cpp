@@ -28,22 +28,22 @@ const std::vector<std::pair<std::string, Words>> bundled_sweeps{
     {"fig5.12", {"i_num=0,3,6"}},
 };
 
-struct Axis {
+struct SweptKey {
     std::string key;
     Words values;
 };
 
-Axis axis_of(const std::string& sweep) {
+SweptKey axis_of(const std::string& sweep) {
     const Assignment typed = parse_assignment(sweep).value();
-    Axis axis{std::string(observer_key(typed.key)), comma_list(typed.value)};
+    SweptKey axis{std::string(observer_key(typed.key)), comma_list(typed.value)};
     if (axis.values.empty() || axis.values.size() > max_sweep_values) {
         throw InputError("--sweep {}: allowed: 1 to {} values", sweep, max_sweep_values);
     }
     return axis;
 }
 
-std::vector<Axis> axes_of(std::span<const std::string> sweeps) {
-    std::vector<Axis> axes;
+std::vector<SweptKey> axes_of(std::span<const std::string> sweeps) {
+    std::vector<SweptKey> axes;
     for (const std::string& sweep : sweeps) {
         const auto bundled = std::ranges::find(bundled_sweeps, lower_case(sweep),
                                                &std::pair<std::string, Words>::first);
@@ -185,9 +185,9 @@ std::vector<std::string> bundled_sweep_names() {
 
 Inspection inspect_sweep(const PictureTask& task, std::span<const std::string> sweeps,
                          bool with_sheet, const Monitor& monitor) {
-    const std::vector<Axis> axes = axes_of(sweeps);
+    const std::vector<SweptKey> axes = axes_of(sweeps);
     Words keys;
-    std::ranges::transform(axes, std::back_inserter(keys), &Axis::key);
+    std::ranges::transform(axes, std::back_inserter(keys), &SweptKey::key);
     const std::size_t columns = axes.at(0).values.size();
     const std::size_t rows = axes.size() > 1 ? axes[1].values.size() : 1;
 
@@ -197,7 +197,7 @@ Inspection inspect_sweep(const PictureTask& task, std::span<const std::string> s
     for (std::size_t cell = 0; cell < columns * rows; ++cell) {
         Words values;
         Words settings;
-        for (const Axis& axis : axes) {
+        for (const SweptKey& axis : axes) {
             values.push_back(axis.values[values.empty() ? cell % columns : cell / columns]);
             settings.push_back(axis.key + " = " + values.back());
         }

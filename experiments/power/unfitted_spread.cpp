@@ -9,7 +9,7 @@ namespace {
 
 // The spreads that have been fitted to people lie about this, on the log scale.
 constexpr double ordinary_spread = 0.25;
-constexpr std::size_t fewest_subjects = 200;
+constexpr std::size_t smallest_pool = 200;
 constexpr std::size_t most_subjects = 800;
 // With 200 parameters, chance passes this in about one search of a hundred.
 constexpr double least_t = 4;
@@ -75,7 +75,7 @@ std::vector<UnfittedSpread> find_unfitted_spreads(const Laboratory& lab, PowerRe
     }
     const std::size_t groups = scores.groups.size();
     const std::size_t subjects =
-        std::clamp(groups * scores.groups[0].size(), fewest_subjects, most_subjects);
+        std::clamp(groups * scores.groups[0].size(), smallest_pool, most_subjects);
     Laboratory probe({request.experiment, (subjects + groups - 1) / groups}, lab.monitor());
     probe.instruct_observers();
     const SubjectPool pool = simulate_pool(probe, request);

@@ -48,7 +48,7 @@ std::string seconds(long time_ms) {
     return fmt::format("{}.{:03}", time_ms / 1000, time_ms % 1000);
 }
 
-std::string position(PointPx point) {
+std::string position_cells(PointPx point) {
     const auto cell = [](double px) { return std::isnan(px) ? "n/a" : fmt::format("{:.2f}", px); };
     return cell(point.x) + '\t' + cell(point.y);
 }
@@ -194,7 +194,7 @@ private:
     }
 
     void put_samples_until(long end_ms, PointPx gaze) {
-        const std::string after_time = '\t' + position(gaze) + '\n';
+        const std::string after_time = '\t' + position_cells(gaze) + '\n';
         std::string text;
         for (; now_ms_ < end_ms; ++now_ms_) {
             text.append(seconds(now_ms_)).append(after_time);
@@ -204,8 +204,8 @@ private:
 
     void put_event(const SampledEvent& event, std::string_view type, PointPx from, PointPx to) {
         eye_events_->write(fmt::format("{}\t{}\t{}\t{}\t{}\n", seconds(event.start_ms),
-                                       seconds(event.duration_ms), type, position(from),
-                                       position(to)));
+                                       seconds(event.duration_ms), type, position_cells(from),
+                                       position_cells(to)));
     }
 
     ExportFolder& folder_;

@@ -30,13 +30,13 @@ std::vector<Origin> add_windows(const Image& frame, PointDeg gaze, const TimedGo
     return origins;
 }
 
-// One pixel of every few tiles is enough. The stride is prime, so that it meets every column.
+// One pixel of every few tiles is enough. The tile_stride is prime, so that it meets every column.
 double ambient_light(const Image& frame) {
-    constexpr std::size_t stride = 13;
+    constexpr std::size_t tile_stride = 13;
     const std::span<const std::uint32_t> table = frame.tile_table();
     long sum = 0;
     long count = 0;
-    for (std::size_t tile = 0; tile < table.size(); tile += stride, ++count) {
+    for (std::size_t tile = 0; tile < table.size(); tile += tile_stride, ++count) {
         const Color color =
             to_color(table[tile] < Image::detailed
                          ? table[tile]

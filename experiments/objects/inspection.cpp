@@ -63,7 +63,7 @@ std::vector<SweptKey> axes_of(std::span<const std::string> sweeps) {
     return axes;
 }
 
-Table object_table(const Words& first_columns) {
+Table proto_object_table(const Words& first_columns) {
     Words columns = concat(first_columns, {"x_deg", "y_deg", "samples", "rg", "by", "bw",
                                            "area_deg2", "axes", "orient_x", "orient_y", "ring"});
     columns.insert(columns.end(), feature_names().begin() + feature::sector0,
@@ -156,7 +156,7 @@ std::string caption(const PictureTask& task, const std::string& model) {
 
 Inspection inspect(const PictureTask& task, bool with_sheet, const Monitor& monitor) {
     const Look look(task, monitor);
-    Inspection inspection{object_table({})};
+    Inspection inspection{proto_object_table({})};
     append_rows(inspection.objects, {}, look.objects());
     if (with_sheet) {
         std::vector<viewer::SheetPanel> panels = look.stage_panels();
@@ -191,7 +191,7 @@ Inspection inspect_sweep(const PictureTask& task, std::span<const std::string> s
     const std::size_t columns = axes.at(0).values.size();
     const std::size_t rows = axes.size() > 1 ? axes[1].values.size() : 1;
 
-    Inspection inspection{object_table(keys)};
+    Inspection inspection{proto_object_table(keys)};
     std::vector<viewer::SheetPanel> panels;
     std::string model;
     for (std::size_t cell = 0; cell < columns * rows; ++cell) {

@@ -21,7 +21,7 @@ constexpr float far_away = 1e9F;
 template <int channels>
 class Climber {
 public:
-    using PlacedColor = cv::Vec<float, channels>;
+    using CellFeature = cv::Vec<float, channels>;
 
     Climber(const FeatureMap& map, int spatial, double range)
         : spatial_(spatial), range2_(static_cast<float>(square(range))) {
@@ -32,8 +32,8 @@ public:
         }
     }
 
-    PlacedColor mode_from(cv::Point cell) const {
-        PlacedColor feature;
+    CellFeature mode_from(cv::Point cell) const {
+        CellFeature feature;
         for (int c = 0; c < channels; ++c) {
             feature[c] = padded_[c](cell.y + spatial_, cell.x + spatial_);
         }
@@ -44,7 +44,7 @@ public:
 
 private:
     // Moves to the mean of the cells under the kernel, and tells whether that was a real step.
-    bool shift(cv::Point& cell, PlacedColor& feature) const {
+    bool shift(cv::Point& cell, CellFeature& feature) const {
         const int side = 2 * spatial_ + 1;
         const Lanes one = cv::v_setall_f32(1);
         Lanes count = cv::v_setzero_f32();
@@ -83,7 +83,7 @@ private:
         const float share = 1 / std::max(cv::v_reduce_sum(count), 1.0F);
         const cv::Point move(cvRound(cv::v_reduce_sum(sum_x) * share),
                              cvRound(cv::v_reduce_sum(sum_y) * share));
-        PlacedColor change;
+        CellFeature change;
         for (int c = 0; c < channels; ++c) {
             change[c] = cv::v_reduce_sum(sum[c]) * share;
         }
@@ -100,16 +100,16 @@ private:
 // Cells lie on the even rows and columns, and what lies between two says whether they are linked.
 template <int channels>
 cv::Mat1b linked_cells(const FeatureMap& map, int spatial, double range) {
-    using PlacedColor = cv::Vec<float, channels>;
+    using CellFeature = cv::Vec<float, channels>;
     const Climber<channels> climber(map, spatial, range);
-    const auto alike = [&](const PlacedColor& a, const PlacedColor& b) {
+    const auto alike = [&](const CellFeature& a, const CellFeature& b) {
         return (a - b).dot(a - b) < square(range / 2);
     };
     cv::Mat1b links(2 * map.grid.rows - 1, 2 * map.grid.columns - 1, std::uint8_t{0});
-    std::vector<PlacedColor> modes(map.grid.columns);  // of this row so far, then of the row above
+    std::vector<CellFeature> modes(map.grid.columns);  // of this row so far, then of the row above
     for (int y = 0; y < map.grid.rows; ++y) {
         for (int x = 0; x < map.grid.columns; ++x) {
-            const PlacedColor mode = climber.mode_from({x, y});
+            const CellFeature mode = climber.mode_from({x, y});
             links(2 * y, 2 * x) = 1;
             if (x > 0) {
                 links(2 * y, 2 * x - 1) = alike(mode, modes[x - 1]);

@@ -105,6 +105,13 @@ const ParameterValue& ParameterSet::value(std::string_view name) const {
     return values_[index_of(name)];
 }
 
+const ParameterValue& ParameterSet::value_near(std::string_view name, std::size_t& next) const {
+    if (next >= values_.size() || (*table_)[next].name != name) {
+        next = index_of(name);
+    }
+    return values_[next++];
+}
+
 void ParameterSet::set(std::string_view name, ParameterValue value) {
     const Parameter& parameter = row(name);
     widen_to_list<double>(parameter, value);
@@ -118,7 +125,7 @@ void ParameterSet::set(std::string_view name, ParameterValue value) {
                              ? suggestion(*word, parameter.choices)
                              : "allowed: " + allowed_values(parameter));
     }
-    values_[index_of(name)] = std::move(value);
+    values_[&parameter - table_->data()] = std::move(value);
 }
 
 std::string ParameterSet::perception_key() const {
@@ -131,18 +138,33 @@ std::string ParameterSet::perception_key() const {
     return key;
 }
 
-void ParameterBinder::tie(int& member, Parameter& row) const {
-    double number = member;
-    tie(number, row);
-    member = static_cast<int>(number);
-    row.whole = true;
+ParameterValue ParameterBinder::value_of(const std::vector<int>& member) {
+    return Numbers(member.begin(), member.end());
 }
 
-void ParameterBinder::tie(std::vector<int>& member, Parameter& row) const {
-    Numbers numbers(member.begin(), member.end());
-    tie(numbers, row);
-    member.assign(numbers.begin(), numbers.end());
-    row.whole = true;
+void ParameterBinder::take(int& member, const ParameterValue& value) {
+    member = static_cast<int>(std::get<double>(value));
+}
+
+void ParameterBinder::take(std::vector<int>& member, const ParameterValue& value) {
+    member.assign(std::get<Numbers>(value).begin(), std::get<Numbers>(value).end());
+}
+
+Parameter& ParameterBinder::add_row(std::string_view name, std::string_view unit,
+                                    ParameterValue value, double min, double max,
+                                    std::string_view meaning, std::string_view source, bool whole,
+                                    ParameterScale scale) const {
+    return table_->emplace_back(Parameter{std::string(name),
+                                          std::string(unit),
+                                          std::move(value),
+                                          min,
+                                          max,
+                                          std::string(meaning),
+                                          std::string(source),
+                                          stage,
+                                          whole,
+                                          {},
+                                          scale});
 }
 
 }  // namespace looknext

@@ -67,6 +67,8 @@ public:
     void set(std::string_view name, ParameterValue value);
 
     const ParameterValue& value(std::string_view name) const;
+    /// The same, which is quick if it is in the row `next`. That becomes the row after it.
+    const ParameterValue& value_near(std::string_view name, std::size_t& next) const;
     double number(std::string_view name) const { return std::get<double>(value(name)); }
     int integer(std::string_view name) const { return static_cast<int>(number(name)); }
     const std::string& word(std::string_view name) const {
@@ -103,52 +105,66 @@ private:
 /// declare() may go on to refuse values that contradict each other, with an InputError.
 class ParameterBinder {
 public:
-    /// Adds rows to `table`. With `values`, it also sets each member.
-    ParameterBinder(ParameterTable& table, const ParameterSet* values)
-        : table_(&table), values_(values) {}
+    /// Adds rows to `table`.
+    explicit ParameterBinder(ParameterTable& table) : table_(&table) {}
+
+    struct Reading {
+        const ParameterSet& values;
+        std::size_t next = 0;
+        Parameter unused;
+    };
+    /// Sets each member. A fit does so at every step, so no row is made.
+    explicit ParameterBinder(Reading& reading) : reading_(&reading) {}
 
     /// The member gives the default and the type: double, int, std::string or a vector of one of
     /// them. The row can be amended until the next call.
     template <class Member>
-    Parameter& operator()(Member& member, const std::string& name, const std::string& unit,
-                          double min, double max, const std::string& meaning,
-                          const std::string& source,
+    Parameter& operator()(Member& member, std::string_view name, std::string_view unit, double min,
+                          double max, std::string_view meaning, std::string_view source,
                           ParameterScale scale = ParameterScale::linear) const {
-        table_->push_back({name, unit, {}, min, max, meaning, source, stage, false, {}, scale});
-        tie(member, table_->back());
-        return table_->back();
+        if (reading_ != nullptr) {
+            take(member, reading_->values.value_near(name, reading_->next));
+            return reading_->unused;
+        }
+        constexpr bool whole = std::same_as<Member, int> || std::same_as<Member, std::vector<int>>;
+        return add_row(name, unit, value_of(member), min, max, meaning, source, whole, scale);
     }
 
     ParameterStage stage = ParameterStage::decision;  ///< of the rows that follow
 
 private:
-    template <class Value>
-    void tie(Value& member, Parameter& row) const {
-        row.default_value = member;
-        if (values_ != nullptr) {
-            member = std::get<Value>(values_->value(row.name));
-        }
-    }
-    void tie(int& member, Parameter& row) const;
-    void tie(std::vector<int>& member, Parameter& row) const;
+    static ParameterValue value_of(const auto& member) { return member; }
+    static ParameterValue value_of(int member) { return static_cast<double>(member); }
+    static ParameterValue value_of(const std::vector<int>& member);
 
-    ParameterTable* table_;
-    const ParameterSet* values_;
+    template <class Value>
+    static void take(Value& member, const ParameterValue& value) {
+        member = std::get<Value>(value);
+    }
+    static void take(int& member, const ParameterValue& value);
+    static void take(std::vector<int>& member, const ParameterValue& value);
+
+    Parameter& add_row(std::string_view name, std::string_view unit, ParameterValue value,
+                       double min, double max, std::string_view meaning, std::string_view source,
+                       bool whole, ParameterScale scale) const;
+
+    ParameterTable* table_ = nullptr;
+    Reading* reading_ = nullptr;
 };
 
 /// The rows of some structs of options, in order.
 template <class... Options>
 ParameterTable parameters_of() {
     ParameterTable table;
-    (Options{}.declare({table, nullptr}), ...);
+    (Options{}.declare(ParameterBinder(table)), ...);
     return table;
 }
 
 template <class Options>
 Options options_from(const ParameterSet& values) {
-    ParameterTable rows;
+    ParameterBinder::Reading reading{values};
     Options options;
-    options.declare({rows, &values});
+    options.declare(ParameterBinder(reading));
     return options;
 }
 

@@ -1,248 +1,112 @@
 #include "experiments/fit/hierarchical.hpp"
 
 #include <algorithm>
-#include <array>
-#include <limits>
-#include <memory>
 #include <utility>
 
-#include <nlopt.h>
 #include <tbb/parallel_for.h>
-#include <Eigen/Cholesky>
+
+#include "experiments/fit/posterior.hpp"
 
 namespace looknext {
 namespace {
 
-using Eigen::Index;
-using Eigen::MatrixXd;
-using Eigen::VectorXd;
+using namespace hierarchy;
 
-constexpr double wide_prior_sd = 3;
-
-/// The unknowns are a matrix with a row for each parameter. Its last column is the means, and each
-/// of the others a subject's offsets.
-using Unknowns = MatrixXd;
-
-/// The quadratic approximation of the posterior at a point.
-struct Approximation {
-    /// To its minimum.
-    Unknowns step;
-    Unknowns variance;
-    /// Of each subject's values, the mean plus the offset.
-    MatrixXd value_variance;
-};
-
-/// The negative log-posterior.
-class Posterior {
-public:
-    explicit Posterior(const HierarchicalProblem& problem)
-        : spread(problem.start.size(), 0.3),
-          problem_(problem),
-          parameters_(std::ssize(problem.start)),
-          subjects_(std::ssize(problem.pooling)),
-          matters_(problem.pooling.size(), std::vector<char>(problem.start.size(), 1)) {}
-
-    std::vector<double> spread;
-
-    double value(const Unknowns& x) const {
-        VectorXd sums(subjects_);
-        tbb::parallel_for(Index{0}, subjects_, [&](Index s) {
-            sums[s] = log_likelihoods(s, x.col(subjects_) + x.col(s)).sum();
-        });
-        return 0.5 * prior_precision().cwiseProduct(from_prior(x).cwiseAbs2()).sum() - sums.sum();
-    }
-
-    /// The curvature is the outer product of the observations' scores (Berndt, Hall, Hall & Hausman
-    /// 1974). Unless `thorough`, a parameter that moved none of a subject's observations before is
-    /// left out.
-    void measure_slopes(const Unknowns& x, bool thorough) {
-        slopes_.resize(subjects_);
-        tbb::parallel_for(Index{0}, subjects_,
-                          [&](Index s) { slopes_[s] = slopes_of(x, s, thorough); });
-    }
-
-    /// From those slopes, with `damping` added to the curvature's diagonal. Subjects meet only
-    /// through the means, so it is a block arrow, and its Schur complement solves it in time that
-    /// is linear in the subjects.
-    Approximation approximate(const Unknowns& x, double damping) const {
-        Unknowns gradient = prior_precision().cwiseProduct(from_prior(x));
-        const Unknowns precision = prior_precision().array() + damping;
-        std::vector<Part> parts;
-        MatrixXd complement = precision.col(subjects_).asDiagonal();
-        VectorXd slope = gradient.col(subjects_);
-        for (Index s = 0; s < subjects_; ++s) {
-            const auto& [score, information] = slopes_[s];
-            const Part& part = parts.emplace_back(part_of(s, precision.col(s)));
-            gradient.col(s) -= score;
-            complement += information - information.lazyProduct(part.coupling);
-            slope -= score + part.coupling.transpose() * gradient.col(s);
-        }
-        const MatrixXd covariance =
-            complement.llt().solve(MatrixXd::Identity(parameters_, parameters_));
-        Approximation result{x, x, MatrixXd(parameters_, subjects_)};
-        result.step.col(subjects_) = -covariance * slope;
-        result.variance.col(subjects_) = covariance.diagonal();
-        for (Index s = 0; s < subjects_; ++s) {
-            const Part& part = parts[s];
-            const auto variance_through = [&](const MatrixXd& map) -> VectorXd {
-                return part.covariance.diagonal() +
-                       map.lazyProduct(covariance).cwiseProduct(map).rowwise().sum();
-            };
-            result.step.col(s) =
-                -part.covariance * gradient.col(s) - part.coupling * result.step.col(subjects_);
-            result.variance.col(s) = variance_through(part.coupling);
-            result.value_variance.col(s) =
-                variance_through(MatrixXd::Identity(parameters_, parameters_) - part.coupling);
-        }
-        return result;
-    }
-
-private:
-    struct Slopes {
-        VectorXd score;
-        MatrixXd information;
-    };
-
-    struct Part {
-        /// Of the subject's offsets, given the means.
-        MatrixXd covariance;
-        /// How far those offsets give way when the means move.
-        MatrixXd coupling;
-    };
-
-    VectorXd log_likelihoods(Index subject, const VectorXd& values) const {
-        const std::vector<double> all =
-            problem_.log_likelihoods(subject, {values.data(), problem_.start.size()});
-        return VectorXd::Map(all.data(), std::ssize(all));
-    }
-
-    Unknowns from_prior(Unknowns x) const {
-        x.col(subjects_) -= VectorXd::Map(problem_.start.data(), parameters_);
-        return x;
-    }
-
-    Unknowns prior_precision() const {
-        Unknowns precision =
-            Unknowns::Constant(parameters_, subjects_ + 1, 1 / (wide_prior_sd * wide_prior_sd));
-        for (Index s = 0; s < subjects_; ++s) {
-            for (Index j = 0; j < parameters_; ++j) {
-                if (problem_.pooling[s][j] == Pooling::pooled) {
-                    precision(j, s) = 1 / (spread[j] * spread[j]);
-                }
-            }
-        }
-        return precision;
-    }
-
-    // Scores are forward differences.
-    Slopes slopes_of(const Unknowns& x, Index subject, bool thorough) {
-        constexpr double step = 1e-6;
-        const VectorXd at = x.col(subjects_) + x.col(subject);
-        const VectorXd base = log_likelihoods(subject, at);
-        MatrixXd scores = MatrixXd::Zero(base.size(), parameters_);
-        tbb::parallel_for(Index{0}, parameters_, [&](Index j) {
-            if (problem_.pooling[subject][j] != Pooling::idle &&
-                (thorough || matters_[subject][j] != 0)) {
-                scores.col(j) =
-                    (log_likelihoods(subject, at + step * VectorXd::Unit(parameters_, j)) - base) /
-                    step;
-                // A score this large is a jump of the likelihood, and says nothing of its slope.
-                constexpr double steepest = 1e3;
-                scores.col(j) = (scores.col(j).array().abs() < steepest).select(scores.col(j), 0);
-                matters_[subject][j] = static_cast<char>(scores.col(j).squaredNorm() > 1e-6);
-            }
-        });
-        return {scores.colwise().sum().transpose(), scores.transpose().lazyProduct(scores)};
-    }
-
-    Part part_of(Index subject, const VectorXd& precision) const {
-        const MatrixXd& information = slopes_[subject].information;
-        // A shared parameter has no offset: its row and column of the covariance are zero.
-        VectorXd own(parameters_);
-        std::ranges::transform(problem_.pooling[subject], own.data(), [](Pooling pooling) {
-            return pooling == Pooling::idle || pooling == Pooling::shared ? 0 : 1;
-        });
-        MatrixXd curvature = own.asDiagonal() * information * own.asDiagonal();
-        curvature.diagonal() += precision;
-        const MatrixXd covariance = curvature.llt().solve(MatrixXd(own.asDiagonal()));
-        return {covariance, covariance.lazyProduct(information)};
-    }
-
-    const HierarchicalProblem& problem_;
-    Index parameters_;
-    Index subjects_;
-    std::vector<std::vector<char>> matters_;
-    std::vector<Slopes> slopes_;
-};
-
-/// Lets NLopt's BOBYQA try a few points (a, b), from (1, 0).
-template <class Objective>
-void search_plane(const Objective& objective) {
-    constexpr int most_evaluations = 8;
-    const std::unique_ptr<nlopt_opt_s, decltype(&nlopt_destroy)> optimizer(
-        nlopt_create(NLOPT_LN_BOBYQA, 2), nlopt_destroy);
-    std::exception_ptr fault;
-    auto guarded = [&](const double* point) {
-        try {
-            return objective(point[0], point[1]);
-        } catch (...) {
-            fault = std::current_exception();
-            nlopt_force_stop(optimizer.get());
-            return 0.0;
-        }
-    };
-    const auto call = [](unsigned /*size*/, const double* point, double* /*slope*/,
-                         void* function) {
-        return (*static_cast<decltype(guarded)*>(function))(point);
-    };
-    std::array<double, 2> point{1, 0};
-    const std::array<double, 2> first_steps{0.6, 0.5};
-    nlopt_set_min_objective(optimizer.get(), call, &guarded);
-    nlopt_set_maxeval(optimizer.get(), most_evaluations);
-    nlopt_set_initial_step(optimizer.get(), first_steps.data());
-    double value = 0;
-    nlopt_optimize(optimizer.get(), point.data(), &value);
-    if (fault) {
-        std::rethrow_exception(fault);
-    }
+/// The length of a step that reaches the minimum of a parabola, from its slope at 0 and its bend:
+/// value = -descent length + bend length^2.
+double best_length(double descent, double bend) {
+    constexpr double shortest = 0.1;
+    constexpr double longest = 3;
+    return std::isnan(bend) ? shortest
+                            : std::clamp(descent / std::max(2 * bend, 1e-300), shortest, longest);
 }
 
-/// Moves down the posterior within the plane of Newton's step and the move before. A value costs
-/// far less than a gradient, so each round tries several.
+bool is_near_one(double length) {
+    return length > 0.7 && length < 1.5;
+}
+
+/// Moves down the posterior by Newton's steps. Like Levenberg and Marquardt it damps them while
+/// they overshoot, and each subject's apart, so that a few do not hold up the rest.
 class Descent {
 public:
-    explicit Descent(const Unknowns& x) : last_move_(Unknowns::Zero(x.rows(), x.cols())) {}
+    Descent(const Posterior& posterior, Index subjects, double damping)
+        : posterior_(posterior),
+          subjects_(subjects),
+          damping_(VectorXd::Constant(subjects + 1, damping)) {}
 
-    /// Returns what was gained. Like Levenberg and Marquardt, it damps a step that overshoots.
-    double advance(const Posterior& posterior, Unknowns& x) {
-        constexpr double heaviest = 1e6;
-        const double origin_value = posterior.value(x);
-        Unknowns step = posterior.approximate(x, damping_).step;
-        while (!(posterior.value(x + step) < origin_value) && damping_ < heaviest) {
-            damping_ *= 5;
-            step = posterior.approximate(x, damping_).step;
-        }
-        const Unknowns before = std::exchange(last_move_, Unknowns::Zero(x.rows(), x.cols()));
-        double gain = 0;
-        double length = 0;
-        search_plane([&](double a, double b) {
-            const Unknowns move = a * step + b * before;
-            const double change = posterior.value(x + move) - origin_value;
-            if (-change > gain) {
-                gain = -change;
-                length = a;
-                last_move_ = move;
+    /// Returns what was gained.
+    double advance(Point& point) {
+        constexpr double negligible_nat = 1e-3;
+        constexpr int most_tries = 8;
+        const double origin = posterior_.value(point);
+        const Unknowns precision = posterior_.precision();
+        for (int tries = 0; tries < most_tries; ++tries) {
+            const Approximation near = posterior_.approximate(point, &Slopes::corrected, damping_);
+            Point best = posterior_.at(point.x + near.step);
+            tbb::parallel_for(Index{0}, subjects_,
+                              [&](Index s) { adjust(s, precision.col(s), point, best); });
+            const Unknowns move = best.x - point.x;
+            const double descent = -near.gradient.cwiseProduct(move).sum();
+            const double length = best_length(descent, descent + posterior_.value(best) - origin);
+            if (!is_near_one(length)) {
+                if (Point other = posterior_.at(point.x + length * move);
+                    !(posterior_.value(best) < posterior_.value(other))) {
+                    best = std::move(other);
+                }
             }
-            return change;
-        });
-        x += last_move_;
-        damping_ = std::clamp(damping_ * (length > 0.7 ? 0.25 : 1), 0.01, 1000.0);
-        return gain;
+            adapt(damping_[subjects_], length);
+            const double gain = origin - posterior_.value(best);
+            if (gain > 0) {
+                point = std::move(best);
+                return gain;
+            }
+            if (std::abs(descent) < negligible_nat) {
+                break;
+            }
+            damping_ = 5 * damping_.cwiseMax(1);
+        }
+        return 0;
     }
 
 private:
-    Unknowns last_move_;
-    double damping_ = 10;
+    static void adapt(double& damping, double length) {
+        damping = length > 0.7 ? std::max(1e-4, damping / 5)
+                               : std::min(1e4, std::max(damping, 0.3) / length);
+    }
+
+    /// Where a subject's likelihood is not what the step expected, that is put down to the part of
+    /// the step that is the subject's own, which is then tried at another length.
+    void adjust(Index s, const VectorXd& precision, const Point& from, Point& to) {
+        constexpr double worth_trying_nat = 0.02;
+        const Slopes& slopes = posterior_.slopes(s);
+        const VectorXd move = to.values_of(s) - from.values_of(s);
+        const VectorXd own = posterior_.own(s).cwiseProduct(move);
+        const auto value_of = [&](const VectorXd& offsets, const VectorXd& log_likelihoods) {
+            return 0.5 * precision.dot(offsets.cwiseAbs2()) - log_likelihoods.sum();
+        };
+        const double surprise = from.log_likelihoods[s].sum() +
+                                slopes.score_at(from.values_of(s) + move / 2).dot(move) -
+                                to.log_likelihoods[s].sum();
+        const double descent = own.dot(slopes.score_at(to.values_of(s) - own) -
+                                       precision.cwiseProduct(to.x.col(s) - own));
+        const double bend =
+            0.5 * own.dot(slopes.corrected * own + precision.cwiseProduct(own)) + surprise;
+        const double length = own.isZero() ? 1 : best_length(descent, bend);
+        const bool matters = !(std::abs(bend) * (length - 1) * (length - 1) < worth_trying_nat);
+        adapt(damping_[s], matters ? length : 1);
+        if (matters && !is_near_one(length)) {
+            const VectorXd offsets = to.x.col(s) + (length - 1) * own;
+            VectorXd there = posterior_.log_likelihoods(s, to.x.col(subjects_) + offsets);
+            if (!(value_of(to.x.col(s), to.log_likelihoods[s]) < value_of(offsets, there))) {
+                to.x.col(s) = offsets;
+                to.log_likelihoods[s] = std::move(there);
+            }
+        }
+    }
+
+    const Posterior& posterior_;
+    Index subjects_;
+    VectorXd damping_;
 };
 
 // MacKay's (1992) fixed point: spread^2 = sum u^2 / sum (1 - var(u) / spread^2). A subject whose
@@ -318,27 +182,31 @@ HierarchicalFit fit_hierarchical(const HierarchicalProblem& problem, const Hiera
     Posterior posterior(problem);
     if (from != nullptr) {
         posterior.spread = from->spread;
+        posterior.matters = from->matters;
     }
-    Unknowns x = starting_point(problem, from);
-    Descent descent(x);
-    Approximation near;
+    Point point = posterior.at(starting_point(problem, from));
+    Descent descent(posterior, std::ssize(problem.pooling), from != nullptr ? 1 : 10);
     bool converged = false;
     for (int round = 0; round < max_fit_rounds && !converged; ++round) {
-        posterior.measure_slopes(x, round % thorough_every == 0);
-        near = posterior.approximate(x, 0);
-        const double gain = descent.advance(posterior, x);
+        posterior.measure_slopes(point, (round + 1) % thorough_every == 0);
+        const double gain = descent.advance(point);
         // The first round's curvature is that of the starting values, which says little.
-        const double spread_change = from != nullptr ? 0
-                                     : round == 0
-                                         ? 1
-                                         : update_spreads(problem, x, near.variance, posterior);
+        const double spread_change =
+            from != nullptr ? 0
+            : round == 0
+                ? 1
+                : update_spreads(problem, point.x,
+                                 posterior.approximate(point, &Slopes::outer_product).variance,
+                                 posterior);
         converged = gain < settled_nat && spread_change < settled_spread;
         if (on_round) {
             on_round();
         }
     }
-    HierarchicalFit fit = summarize(problem, x, near, posterior);
+    HierarchicalFit fit = summarize(
+        problem, point.x, posterior.approximate(point, &Slopes::outer_product), posterior);
     fit.converged = converged;
+    fit.matters = posterior.matters;
     return fit;
 }
 

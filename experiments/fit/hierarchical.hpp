@@ -39,6 +39,8 @@ struct HierarchicalFit {
     std::vector<double> spread;  ///< zero for a parameter that no subject pools
     std::vector<Estimates> subjects;
     bool converged = false;
+    /// By subject and parameter: whether it moves any of the observations.
+    std::vector<std::vector<char>> matters;
 };
 
 /// With `from`, it starts at that fit and keeps its spreads. `on_round` is called after each round.

@@ -6,6 +6,22 @@
 
 namespace looknext {
 
+struct Latency::Hazard {
+    std::vector<double> per_ms;
+    std::move_only_function<std::optional<double>()> next;
+
+    bool has(std::size_t step) {
+        while (step >= per_ms.size() && next) {
+            if (const std::optional<double> value = next()) {
+                per_ms.push_back(*value);
+            } else {
+                next = nullptr;
+            }
+        }
+        return step < per_ms.size();
+    }
+};
+
 Latency Latency::fixed(double duration_ms) {
     Latency latency;
     latency.start_ms_ = duration_ms;
@@ -16,7 +32,16 @@ Latency Latency::hazard(double start_ms, double step_ms, std::vector<double> per
     Latency latency;
     latency.start_ms_ = start_ms;
     latency.step_ms_ = step_ms;
-    latency.per_ms_ = std::move(per_ms);
+    latency.hazard_ = std::make_shared<Hazard>(std::move(per_ms));
+    return latency;
+}
+
+Latency Latency::hazard(double start_ms, double step_ms,
+                        std::move_only_function<std::optional<double>()> next) {
+    constexpr std::size_t usual_steps = 64;
+    Latency latency = hazard(start_ms, step_ms, std::vector<double>());
+    latency.hazard_->per_ms.reserve(usual_steps);
+    latency.hazard_->next = std::move(next);
     return latency;
 }
 
@@ -31,17 +56,18 @@ double Latency::at_score_ms(double z) const {
 
 // Within a step, the integral h x + slope x^2 / 2 has to reach what is left of -ln(chance).
 double Latency::exceeded_with_ms(double chance) const {
+    const std::vector<double>& per_ms = hazard_->per_ms;
     double left = -std::log(chance);
     std::size_t step = 0;
-    for (; step + 1 < per_ms_.size(); ++step) {
-        const double whole = 0.5 * (per_ms_[step] + per_ms_[step + 1]) * step_ms_;
+    for (; hazard_->has(step + 1); ++step) {
+        const double whole = 0.5 * (per_ms[step] + per_ms[step + 1]) * step_ms_;
         if (whole > left) {
             break;
         }
         left -= whole;
     }
-    const double h = per_ms_[step];
-    const double slope = step + 1 < per_ms_.size() ? (per_ms_[step + 1] - h) / step_ms_ : 0;
+    const double h = per_ms[step];
+    const double slope = hazard_->has(step + 1) ? (per_ms[step + 1] - h) / step_ms_ : 0;
     const double twice_mean = h + std::sqrt(std::max(0.0, square(h) + 2 * slope * left));
     return twice_mean > 0 ? start_ms_ + static_cast<double>(step) * step_ms_ + 2 * left / twice_mean
                           : infinity;
@@ -52,15 +78,16 @@ double Latency::density(double latency_ms) const {
     if (left_ms < 0) {
         return 0;
     }
+    const std::vector<double>& per_ms = hazard_->per_ms;
     double integral = 0;
     std::size_t step = 0;
-    for (; step + 1 < per_ms_.size() && left_ms >= step_ms_; ++step, left_ms -= step_ms_) {
-        integral += 0.5 * (per_ms_[step] + per_ms_[step + 1]) * step_ms_;
+    for (; hazard_->has(step + 1) && left_ms >= step_ms_; ++step, left_ms -= step_ms_) {
+        integral += 0.5 * (per_ms[step] + per_ms[step + 1]) * step_ms_;
     }
-    const double h = step + 1 < per_ms_.size()
-                         ? std::lerp(per_ms_[step], per_ms_[step + 1], left_ms / step_ms_)
-                         : per_ms_[step];
-    return h * std::exp(-integral - 0.5 * (per_ms_[step] + h) * left_ms);
+    const double h = hazard_->has(step + 1)
+                         ? std::lerp(per_ms[step], per_ms[step + 1], left_ms / step_ms_)
+                         : per_ms[step];
+    return h * std::exp(-integral - 0.5 * (per_ms[step] + h) * left_ms);
 }
 
 }  // namespace looknext

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/random.hpp"
@@ -15,8 +18,12 @@ public:
     /// `start_ms`, runs straight between the values given for every `step_ms` from there, and keeps
     /// the last. The density is h(t) exp(-integral of h).
     static Latency hazard(double start_ms, double step_ms, std::vector<double> per_ms);
+    /// The same, where each call of `next` gives a further value, or none after the last. It is
+    /// asked only as far as is needed, so such a latency and its copies are for one thread.
+    static Latency hazard(double start_ms, double step_ms,
+                          std::move_only_function<std::optional<double>()> next);
 
-    bool has_density() const { return !per_ms_.empty(); }
+    bool has_density() const { return hazard_ != nullptr; }
     double sample_ms(RandomStream& random) const;
     /// The latency that is exceeded with the chance Phi(z). It falls as z rises.
     double at_score_ms(double z) const;
@@ -29,7 +36,8 @@ private:
 
     double start_ms_ = 0;
     double step_ms_ = 0;
-    std::vector<double> per_ms_;
+    struct Hazard;
+    std::shared_ptr<Hazard> hazard_;
 };
 
 }  // namespace looknext

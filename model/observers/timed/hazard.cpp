@@ -127,29 +127,31 @@ Readiness::Readiness(const Options& options) : ceiling_(options.hazard_ceiling) 
                     scale_ms_ * std::log(std::exp2(1 / ceiling_) - 1);
 }
 
-Latency saccade_latency(std::span<const Phase> phases, double onset_ms, double pending,
-                        const Readiness& readiness, const Options& options) {
+Latency saccade_latency(std::shared_ptr<const std::vector<Phase>> shared, double onset_ms,
+                        double pending, const Readiness& readiness, const Options& options) {
     // The hazard is taken as constant once the eye has all but surely gone, or long after the last
     // change.
     constexpr double sure = 6;
     constexpr double settled_ms = 4000;
-    const double end_ms = std::max(onset_ms, phases.back().onset_ms) + settled_ms;
+    const double end_ms = std::max(onset_ms, shared->back().onset_ms) + settled_ms;
     Race race(pending, readiness, options);
-    race.begin(phases[0], true);
-    std::vector<double> per_ms;
-    per_ms.reserve(96);
-    std::size_t next = 1;
-    double integral = 0;
-    for (double time_ms = onset_ms; integral < sure && time_ms < end_ms;
-         time_ms += hazard_step_ms) {
-        for (; next < phases.size() && phases[next].onset_ms <= time_ms; ++next) {
-            race.begin(phases[next], false);
-        }
-        per_ms.push_back(
-            race.advance(time_ms + options.dead_time_ms, per_ms.empty() ? 0 : hazard_step_ms));
-        integral += per_ms.back() * hazard_step_ms;
-    }
-    return Latency::hazard(options.dead_time_ms, hazard_step_ms, std::move(per_ms));
+    race.begin(shared->front(), true);
+    return Latency::hazard(
+        options.dead_time_ms, hazard_step_ms,
+        [=, &options, phases = std::move(shared), race = std::move(race), next = 1UZ,
+         integral = 0.0, time_ms = onset_ms] mutable -> std::optional<double> {
+            if (!(integral < sure && time_ms < end_ms)) {
+                return std::nullopt;
+            }
+            for (; next < phases->size() && (*phases)[next].onset_ms <= time_ms; ++next) {
+                race.begin((*phases)[next], false);
+            }
+            const double per_ms = race.advance(time_ms + options.dead_time_ms,
+                                               time_ms == onset_ms ? 0 : hazard_step_ms);
+            integral += per_ms * hazard_step_ms;
+            time_ms += hazard_step_ms;
+            return per_ms;
+        });
 }
 
 }  // namespace looknext::timed

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <span>
+#include <memory>
 
 #include "model/observers/timed/drives.hpp"
 #include "model/saccade/latency.hpp"
@@ -32,7 +32,7 @@ private:
 
 /// Of a fixation that begins at `onset_ms`, with the share `pending` of its goal drive there from
 /// before. The first phase is that of the frame that is on the screen then.
-Latency saccade_latency(std::span<const Phase> phases, double onset_ms, double pending,
-                        const Readiness& readiness, const Options& options);
+Latency saccade_latency(std::shared_ptr<const std::vector<Phase>> phases, double onset_ms,
+                        double pending, const Readiness& readiness, const Options& options);
 
 }  // namespace looknext::timed

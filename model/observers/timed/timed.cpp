@@ -88,17 +88,18 @@ public:
             phase.released_activity = released;
             phase.released_ms = released_ms;
         }
-        next.latency = saccade_latency(phases, now.onset_ms, pending, readiness_, options_);
-        next.landing = [this, now, phases = std::move(phases)](double latency_ms) {
+        auto shared = std::make_shared<const std::vector<Phase>>(std::move(phases));
+        next.latency = saccade_latency(shared, now.onset_ms, pending, readiness_, options_);
+        next.landing = [this, now, all = std::move(shared)](double latency_ms) {
             // The hazard runs straight between its steps, so it may begin a step before any drive.
             LandingMixture mixture;
             for (const double shift_ms : {0.0, hazard_step_ms, -hazard_step_ms}) {
                 const double time_ms = now.onset_ms + latency_ms + shift_ms;
-                const auto later = std::upper_bound(phases.begin() + 1, phases.end(),
-                                                    time_ms - options_.dead_time_ms,
-                                                    [](double moment_ms, const Phase& phase) {
-                                                        return moment_ms < phase.onset_ms;
-                                                    });
+                const auto later =
+                    std::upper_bound(all->begin() + 1, all->end(), time_ms - options_.dead_time_ms,
+                                     [](double moment_ms, const Phase& phase) {
+                                         return moment_ms < phase.onset_ms;
+                                     });
                 mixture = landings(*(later - 1), now.gaze, time_ms, options_);
                 if (!mixture.landings.empty()) {
                     break;

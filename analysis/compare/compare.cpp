@@ -95,11 +95,20 @@ Comparison compare(std::vector<TrialSource> sources, const CompareOptions& optio
 
     Comparison result{.details = details};
     describe_sources(compared, result);
-    add_predictive_check(*details, result);
-    progress.advance();
-    result.differences = differences_of(compared, details->families);
-    add_effects(compared, details->families, result);
-    progress.advance();
+    const PredictiveCheck predictive(compared, details->caveats, result);
+    begin_tests(compared, result);
+    details->families.for_each([&](Family family) {
+        monitor.stop_if_asked();
+        Placements placements = predictive.add(family);
+        add_tests(compared, family, result);
+        if (family.cells.size() <= max_plotted_cells) {
+            details->plotted.emplace_back(std::move(family), std::move(placements));
+        }
+    });
+    if (result.differences.empty()) {
+        result.differences = {};
+    }
+    progress.advance(2);
     result.distributions = distributions_of(compared);
     progress.advance();
     result.scanpaths = scanpath_table(compared);

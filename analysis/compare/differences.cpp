@@ -35,15 +35,15 @@ public:
     }
 
     void write(Table& table) const {
+        const Bootstrap bootstrap(seed_);
         std::vector<TTest> results(tests_.size());
         std::vector<Interval> intervals(tests_.size());
         std::vector<double> p(tests_.size());
         std::vector<double> tost(tests_.size());
         for_each_index(tests_.size(), [&](std::size_t i) {
             const Contrast& contrast = tests_[i].contrast;
-            RandomStream random(seed_, 0, i, "compare: bootstrap");
             results[i] = contrast.test();
-            intervals[i] = bootstrap_interval(contrast.a, contrast.b, contrast.paired, random);
+            intervals[i] = bootstrap.interval(contrast.a, contrast.b, contrast.paired);
             p[i] = results[i].p();
             tost[i] = bounds_ ? results[i].equivalence_p(*bounds_) : missing;
         });
@@ -52,10 +52,11 @@ public:
         for (std::size_t i = 0; i < tests_.size(); ++i) {
             const TTest& test = results[i];
             Table::Row row = tests_[i].start;
-            row.insert(row.end(), {test.difference, test.interval().low, test.interval().high,
-                                   intervals[i].low, intervals[i].high, test.effect_size,
-                                   tests_[i].contrast.paired ? "paired" : "Welch", test.t(),
-                                   test.df, p[i], holm[i], tost[i], tost_holm[i]});
+            const Interval range = test.interval();
+            row.insert(row.end(),
+                       {test.difference, range.low, range.high, intervals[i].low, intervals[i].high,
+                        test.effect_size, tests_[i].contrast.paired ? "paired" : "Welch", test.t(),
+                        test.df, p[i], holm[i], tost[i], tost_holm[i]});
             table.add(tests_[i].levels, row);
         }
     }
@@ -107,6 +108,21 @@ SubjectValues renumbered(const SubjectValues& values, const std::vector<std::uin
         by_subject[numbers[values.subjects[i]]] = {values.values[i]};
     }
     return from_map(by_subject);
+}
+
+void add_differences(const Compared& compared, const Family& family, std::size_t source,
+                     Table& table) {
+    const std::vector<std::uint32_t> numbers = subject_numbers(compared, source);
+    TestFamily tests(compared, family);
+    for (const Cell& cell : family.cells) {
+        const Contrast contrast =
+            contrast_of(renumbered(cell.values[source], numbers), cell.values[0]);
+        tests.add(cell.levels,
+                  {cell.measure.name, cell.quantile, compared.sources[source].label,
+                   contrast.b.size(), contrast.a.size(), mean_of(contrast.b), mean_of(contrast.a)},
+                  contrast);
+    }
+    tests.write(table);
 }
 
 // Each value of a factor against its first, with each subject's mean over the other factors.
@@ -167,47 +183,32 @@ void add_anova(const Compared& compared, const Family& family,
 
 }  // namespace
 
-Table differences_of(const Compared& compared, const Families& families) {
-    const Names start{"measure",  "latency_quantile", "folder", "reference_subjects",
-                      "subjects", "reference_mean",   "mean"};
-    Table table = table_by(compared.matching.conditions(), concat(start, test_columns));
-    for (const Family& family : families.all()) {
-        for (std::size_t source = 1; source < compared.chance(); ++source) {
-            const std::vector<std::uint32_t> numbers = subject_numbers(compared, source);
-            TestFamily tests(compared, family);
-            for (const Cell& cell : family.cells) {
-                const Contrast contrast =
-                    contrast_of(renumbered(cell.values[source], numbers), cell.values[0]);
-                tests.add(cell.levels,
-                          {cell.measure.name, cell.quantile, compared.sources[source].label,
-                           contrast.b.size(), contrast.a.size(), mean_of(contrast.b),
-                           mean_of(contrast.a)},
-                          contrast);
-            }
-            tests.write(table);
-        }
-    }
-    return table.empty() ? Table() : table;
-}
-
-void add_effects(const Compared& compared, const Families& families, Comparison& result) {
-    const Names start{"measure", "folder", "factor", "level", "against"};
-    result.contrasts = Table(concat(start, test_columns));
+void begin_tests(const Compared& compared, Comparison& result) {
+    result.differences =
+        table_by(compared.matching.conditions(),
+                 concat({"measure", "latency_quantile", "folder", "reference_subjects", "subjects",
+                         "reference_mean", "mean"},
+                        test_columns));
+    result.contrasts =
+        Table(concat({"measure", "folder", "factor", "level", "against"}, test_columns));
     result.anova = Table({"measure", "split", "folders", "effect", "subjects",
                           "incomplete_subjects", "f", "df", "error_df", "partial_eta_squared", "p",
                           "gg_epsilon", "gg_p", "hf_epsilon", "hf_p"});
-    for (const Family& family : families.all()) {
-        if (!family.split.empty() && family.split != latency_quantile) {
-            continue;
+}
+
+void add_tests(const Compared& compared, const Family& family, Comparison& result) {
+    for (std::size_t source = 0; source < compared.chance(); ++source) {
+        if (source > 0) {
+            add_differences(compared, family, source, result.differences);
         }
-        for (std::size_t source = 0; source < compared.chance(); ++source) {
+        if (family.split.empty() || family.split == latency_quantile) {
             add_anova(compared, family, {source}, result.anova);
             if (source > 0) {
                 add_anova(compared, family, {0, source}, result.anova);
             }
-            if (family.split.empty()) {
-                add_contrasts(compared, family, source, result.contrasts);
-            }
+        }
+        if (family.split.empty()) {
+            add_contrasts(compared, family, source, result.contrasts);
         }
     }
 }

@@ -79,23 +79,26 @@ const Families::Grouping& Families::group_by(const std::vector<std::string>& by)
     return groupings_.emplace_back(Grouping{by, matched_groups(compared_, by)});
 }
 
-void Families::add(const std::string& name, const std::string& split, const Grouping& grouping,
-                   const std::vector<Measure>& measures) {
-    std::vector<Cell> cells(grouping.groups.size() * measures.size());
-    for_each_index(cells.size(), [&](std::size_t i) {
-        const std::vector<TrialGroup>& groups = grouping.groups[i / measures.size()];
-        Cell& cell = cells[i];
-        cell.measure = measures[i % measures.size()];
-        cell.levels = pick_levels(grouping.by, groups[0].levels, compared_.matching.conditions());
-        cell.quantile = pick_levels(grouping.by, groups[0].levels, {latency_quantile})[0];
-        for (const TrialGroup& group : groups) {
-            cell.groups.push_back(&group);
-            cell.values.push_back(subject_values(cell.measure, group));
+void Families::for_each(const std::function<void(Family)>& visit) const {
+    for (const Plan& plan : plans_) {
+        const Grouping& grouping = *plan.grouping;
+        std::vector<Cell> cells(grouping.groups.size() * plan.measures.size());
+        for_each_index(cells.size(), [&](std::size_t i) {
+            const std::vector<TrialGroup>& groups = grouping.groups[i / plan.measures.size()];
+            Cell& cell = cells[i];
+            cell.measure = plan.measures[i % plan.measures.size()];
+            cell.levels =
+                pick_levels(grouping.by, groups[0].levels, compared_.matching.conditions());
+            cell.quantile = pick_levels(grouping.by, groups[0].levels, {latency_quantile})[0];
+            for (const TrialGroup& group : groups) {
+                cell.groups.push_back(&group);
+                cell.values.push_back(subject_values(cell.measure, group));
+            }
+        });
+        std::erase_if(cells, [](const Cell& cell) { return cell.values[0].values.empty(); });
+        if (!cells.empty()) {
+            visit({plan.name, plan.split, std::move(cells)});
         }
-    });
-    std::erase_if(cells, [](const Cell& cell) { return cell.values[0].values.empty(); });
-    if (!cells.empty()) {
-        families_.push_back({name, split, std::move(cells)});
     }
 }
 

@@ -32,7 +32,8 @@ class Families {
 public:
     explicit Families(const Compared& compared);
 
-    const std::vector<Family>& all() const { return families_; }
+    /// Works out one after the other, as all at once would take 50 kB for each condition.
+    void for_each(const std::function<void(Family)>& visit) const;
     /// The names of the few that the report shows.
     const std::vector<std::string>& main() const { return main_; }
 
@@ -43,11 +44,19 @@ private:
     };
     const Grouping& group_by(const std::vector<std::string>& by);
     void add(const std::string& name, const std::string& split, const Grouping& grouping,
-             const std::vector<Measure>& measures);
+             std::vector<Measure> measures) {
+        plans_.push_back({name, split, &grouping, std::move(measures)});
+    }
 
     const Compared& compared_;
     std::deque<Grouping> groupings_;
-    std::vector<Family> families_;
+    struct Plan {
+        std::string name;
+        std::string split;
+        const Grouping* grouping;
+        std::vector<Measure> measures;
+    };
+    std::vector<Plan> plans_;
     std::vector<std::string> main_;
 };
 

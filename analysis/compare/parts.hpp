@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/compare/families.hpp"
+#include "analysis/compare/simulated_experiments.hpp"
 
 /// The parts of a comparison. Each fills in its tables.
 namespace looknext::comparing {
@@ -15,6 +16,10 @@ struct Placement {
     double predictive_p = missing;
 };
 
+using Placements = std::map<std::size_t, Placement>;
+
+inline constexpr std::size_t max_plotted_cells = 24;
+
 struct Details {
     Details(const std::vector<TrialSource>& sources, const CompareOptions& options,
             Progress& progress)
@@ -22,8 +27,8 @@ struct Details {
 
     Compared compared;
     Families families{compared};
-    /// By family and source.
-    std::vector<std::map<std::size_t, Placement>> placements;
+    /// The families that are small enough for a figure, with the placements by source.
+    std::vector<std::pair<Family, Placements>> plotted;
     /// What weakens the predictive check.
     Names caveats;
 };
@@ -46,9 +51,22 @@ inline constexpr std::array<Variable, 5> variables{{
 /// front.
 Table table_by(Names factors, const Names& own);
 
-void add_predictive_check(Details& details, Comparison& result);
-Table differences_of(const Compared& compared, const Families& families);
-void add_effects(const Compared& compared, const Families& families, Comparison& result);
+/// Where the reference falls among each other source's simulated experiments.
+class PredictiveCheck {
+public:
+    /// Gives `result` the columns of its two tables.
+    PredictiveCheck(const Compared& compared, Names& caveats, Comparison& result);
+    Placements add(const Family& family) const;
+
+private:
+    const Compared& compared_;
+    Comparison& result_;
+    std::map<std::size_t, SimulatedExperiments> experiments_;
+};
+
+/// Gives `result` the columns of its differences, ANOVAs and contrasts.
+void begin_tests(const Compared& compared, Comparison& result);
+void add_tests(const Compared& compared, const Family& family, Comparison& result);
 Table distributions_of(const Compared& compared);
 Table scanpath_table(const Compared& compared);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 #include <fmt/core.h>
 
@@ -73,68 +74,45 @@ Placement place_among(const SimulatedExperiments& experiments, const Family& fam
                       std::size_t source, std::uint64_t seed) {
     Placement placement{std::vector<Interval>(family.cells.size(), {missing, missing}),
                         std::vector<double>(family.cells.size(), missing)};
-    RandomStream random(seed, hash_text(family.name), hash_text(family.split), "compare: trials");
-    std::vector<double> distances(SimulatedExperiments::count);
-    double own_distance = 0;
-    for (std::size_t i = 0; i < family.cells.size(); ++i) {
-        const Cell& cell = family.cells[i];
-        std::vector<double> means =
-            experiments.means(cell.measure, cell.values[0], *cell.groups[source], random);
-        if (means.empty()) {
-            continue;
+    // For each part of the cells, the squared distance of each experiment, and then of the people.
+    const std::size_t parts = std::min<std::size_t>(64, family.cells.size());
+    std::vector<std::vector<double>> squares(parts,
+                                             std::vector<double>(SimulatedExperiments::count + 1));
+    for_each_index(parts, [&](std::size_t part) {
+        for (std::size_t i = part; i < family.cells.size(); i += parts) {
+            const Cell& cell = family.cells[i];
+            RandomStream random(seed, hash_text(family.name, hash_text(family.split)), i,
+                                "compare: trials");
+            const std::vector<double> means =
+                experiments.means(cell.measure, cell.values[0], *cell.groups[source], random);
+            if (means.empty()) {
+                continue;
+            }
+            const double center = mean_of(means);
+            const double own = mean_of(cell.values[0].values);
+            squares[part].back() += square(own - center);
+            std::ranges::transform(
+                means, squares[part], squares[part].begin(),
+                [&](double mean, double sum) { return sum + square(mean - center); });
+            placement.percentiles[i] = 100 * share_below(means, own);
+            placement.ranges[i] = central_range(means, 0.025);
         }
-        const double center = mean_of(means);
+    });
+    for (const auto& [cell, range] : std::views::zip(family.cells, placement.ranges)) {
         const double own = mean_of(cell.values[0].values);
-        own_distance += square(own - center);
-        std::ranges::transform(distances, means, distances.begin(), [&](double sum, double mean) {
-            return sum + square(mean - center);
-        });
-        placement.percentiles[i] = 100 * share_below(means, own);
-        const Interval range =
-            placement.ranges[i] = {quantile_of(means, 0.025), quantile_of(means, 0.975)};
-        ++placement.placed;
+        placement.placed += std::isnan(range.low) ? 0 : 1;
         placement.inside += own >= range.low - 1e-9 && own <= range.high + 1e-9 ? 1 : 0;
     }
+    std::vector<double>& distances = squares[0];
+    for (const std::vector<double>& more : squares | std::views::drop(1)) {
+        std::ranges::transform(distances, more, distances.begin(), std::plus());
+    }
     if (placement.placed > 0) {
-        placement.predictive_p = 1 - share_below(distances, own_distance);
+        placement.predictive_p =
+            1 -
+            share_below(std::span(distances).first(SimulatedExperiments::count), distances.back());
     }
     return placement;
-}
-
-void place_all(Details& details) {
-    auto& [compared, families, placements, caveats] = details;
-    const MeasureTable& people = compared.reference().table;
-    placements.resize(families.all().size());
-    for (std::size_t source = 1; source < compared.chance(); ++source) {
-        const ScoredSource& other = compared.sources[source];
-        const std::size_t subjects = other.table.subjects().size();
-        if (subjects < least_virtual_subjects) {
-            caveats.push_back(
-                fmt::format("{} has fewer than {} subjects, too few to draw experiments from.",
-                            other.label, least_virtual_subjects));
-            continue;
-        }
-        if (subjects < enough_virtual_subjects) {
-            caveats.push_back(
-                fmt::format("{} has only {} subjects, so its ranges are wide and rough. {} or more "
-                            "give steady ones.",
-                            other.label, subjects, enough_virtual_subjects));
-        }
-        if (1.5 * static_cast<double>(other.table.records().size() * people.subjects().size()) <
-            static_cast<double>(people.records().size() * subjects)) {
-            caveats.push_back(
-                fmt::format("The subjects of {} have fewer trials than those of {}, so its ranges "
-                            "are wider than "
-                            "for a true repeat. `run --trials-from` gives them the same trials.",
-                            other.label, compared.reference().label));
-        }
-        const SimulatedExperiments experiments(people.subjects().size(), subjects,
-                                               {compared.options.seed, 0, 0, "compare: subjects"});
-        for_each_index(placements.size(), [&](std::size_t i) {
-            details.placements[i][source] = place_among(experiments, details.families.all()[i],
-                                                        source, details.compared.options.seed);
-        });
-    }
 }
 
 void add_rows(const Compared& compared, const Family& family, std::size_t source,
@@ -161,24 +139,57 @@ void add_rows(const Compared& compared, const Family& family, std::size_t source
 
 }  // namespace
 
-void add_predictive_check(Details& details, Comparison& result) {
-    const Compared& compared = details.compared;
+PredictiveCheck::PredictiveCheck(const Compared& compared, Names& caveats, Comparison& result)
+    : compared_(compared), result_(result) {
     if (compared.chance() == 1) {
         return;
     }
-    place_all(details);
+    const MeasureTable& people = compared.reference().table;
+    for (std::size_t source = 1; source < compared.chance(); ++source) {
+        const ScoredSource& other = compared.sources[source];
+        const std::size_t subjects = other.table.subjects().size();
+        if (subjects < least_virtual_subjects) {
+            caveats.push_back(
+                fmt::format("{} has fewer than {} subjects, too few to draw experiments from.",
+                            other.label, least_virtual_subjects));
+            continue;
+        }
+        if (subjects < enough_virtual_subjects) {
+            caveats.push_back(
+                fmt::format("{} has only {} subjects, so its ranges are wide and rough. {} or more "
+                            "give steady ones.",
+                            other.label, subjects, enough_virtual_subjects));
+        }
+        if (1.5 * static_cast<double>(other.table.records().size() * people.subjects().size()) <
+            static_cast<double>(people.records().size() * subjects)) {
+            caveats.push_back(
+                fmt::format("The subjects of {} have fewer trials than those of {}, so its ranges "
+                            "are wider than "
+                            "for a true repeat. `run --trials-from` gives them the same trials.",
+                            other.label, compared.reference().label));
+        }
+        experiments_.try_emplace(source, people.subjects().size(), subjects,
+                                 RandomStream(compared.options.seed, 0, 0, "compare: subjects"));
+    }
     result.agreement = Table({"measure", "split", "folder", "inside", "farther", "rms", "noise_rms",
                               "chance_rms", "subject_rms", "ceiling_rms", "floor_rms"});
     result.predictive_check = table_by(
         result.conditions, {"measure", "latency_quantile", "folder", "subjects", "reference_mean",
                             "mean", "simulated_low", "simulated_high", "percentile"});
-    for (std::size_t i = 0; i < details.placements.size(); ++i) {
-        for (std::size_t source = 1; source < compared.chance(); ++source) {
-            const auto found = details.placements[i].find(source);
-            add_rows(compared, details.families.all()[i], source,
-                     found == details.placements[i].end() ? nullptr : &found->second, result);
-        }
+}
+
+Placements PredictiveCheck::add(const Family& family) const {
+    Placements placements;
+    for (std::size_t source = 1; source < compared_.chance(); ++source) {
+        const auto found = experiments_.find(source);
+        add_rows(compared_, family, source,
+                 found == experiments_.end()
+                     ? nullptr
+                     : &(placements[source] =
+                             place_among(found->second, family, source, compared_.options.seed)),
+                 result_);
     }
+    return placements;
 }
 
 }  // namespace looknext::comparing

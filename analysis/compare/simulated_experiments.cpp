@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <ranges>
 
 namespace looknext {
 namespace {
@@ -21,6 +22,7 @@ public:
         }
     }
 
+    double whole() const { return whole_; }
     bool has_value() const { return !std::isnan(whole_); }
 
     double value(const Measure& measure, std::size_t trials, RandomStream& random) const {
@@ -48,13 +50,14 @@ private:
 
 SimulatedExperiments::SimulatedExperiments(std::size_t people, std::size_t virtual_subjects,
                                            RandomStream random)
-    : virtual_subjects_(virtual_subjects), stand_ins_(count) {
+    : virtual_subjects_(virtual_subjects), stand_ins_(people) {
     // A Polya urn: each subject drawn goes back with a copy. Beyond the variance of a mean of n,
     // this adds that of knowing the population only through N subjects.
-    for (std::vector<std::uint32_t>& drawn : stand_ins_) {
+    for (std::size_t experiment = 0; experiment < count; ++experiment) {
         for (std::size_t person = 0; person < people; ++person) {
             const std::size_t ball = random.below(virtual_subjects + person);
-            drawn.push_back(ball < virtual_subjects ? ball : drawn[ball - virtual_subjects]);
+            stand_ins_[person].push_back(
+                ball < virtual_subjects ? ball : stand_ins_[ball - virtual_subjects].back());
         }
     }
 }
@@ -82,14 +85,16 @@ std::vector<double> SimulatedExperiments::means(const Measure& measure, const Su
     for (std::optional<std::size_t>& place : place_of) {
         place = place ? *place : order[replaced++ % order.size()];
     }
-    std::vector<double> all;
-    std::vector<double> values(people.subjects.size());
-    for (const std::vector<std::uint32_t>& drawn : stand_ins_) {
-        for (std::size_t i = 0; i < values.size(); ++i) {
-            values[i] = present[*place_of[drawn[people.subjects[i]]]].value(
-                measure, people.trials[i], random);
+    // Measured from one of the values, so that equal values have exactly that mean.
+    const double origin = present[0].whole();
+    std::vector<double> all(count);
+    for (const auto [person, trials] : std::views::zip(people.subjects, people.trials)) {
+        for (auto&& [sum, drawn] : std::views::zip(all, stand_ins_[person])) {
+            sum += present[*place_of[drawn]].value(measure, trials, random) - origin;
         }
-        all.push_back(mean_of(values));
+    }
+    for (double& sum : all) {
+        sum = origin + sum / static_cast<double>(people.subjects.size());
     }
     return all;
 }

@@ -20,7 +20,7 @@ public:
 
 private:
     std::size_t virtual_subjects_;
-    std::vector<std::vector<std::uint32_t>> stand_ins_;  // [experiment][person]
+    std::vector<std::vector<std::uint32_t>> stand_ins_;  // [person][experiment]
 };
 
 /// The share of `values` below `value`, counting half of those equal to it.

@@ -4,49 +4,59 @@
 #include <cmath>
 #include <numbers>
 
+#include <Eigen/Core>
+
 #include "analysis/statistics/distributions.hpp"
 #include "analysis/statistics/t_tests.hpp"
 
 namespace looknext {
 namespace {
 
-constexpr std::size_t resamples = 2000;
-
-void add_resampled_errors(Sample values, double sign, RandomStream& random,
-                          std::vector<double>& estimates) {
-    const std::uint64_t n = values.size();
-    const auto count = static_cast<double>(n);
-    const double mean = mean_of(values);
-    const double scale = sign * std::sqrt(count / (count - 1)) / count;
-    for (double& estimate : estimates) {
-        double sum = 0;
-        std::uint64_t bits = 0;
-        for (std::size_t i = 0; i < n; ++i) {
-            bits = i % 2 == 0 ? random.bits() : bits << 32;  // one draw gives two indices
-            sum += values[(bits >> 32) * n >> 32] - mean;
-        }
-        estimate += scale * sum;
-    }
-}
+constexpr long resamples = 2000;
 
 }  // namespace
 
-Interval bootstrap_interval(Sample a, Sample b, bool paired, RandomStream& random) {
+Bootstrap::Bootstrap(std::uint64_t seed)
+    : seed_(seed),
+      counts_(64UL << 20, [](const auto& counts) { return counts->size() * sizeof(float); }) {}
+
+void Bootstrap::add_resampled_errors(Sample values, int sign, std::vector<float>& errors) const {
+    const auto n = static_cast<long>(values.size());
+    const auto counts = counts_.get({n, sign}, [&] {
+        auto drawn = std::make_shared<std::vector<float>>(resamples * n);
+        RandomStream random(seed_, n, sign > 0 ? 0 : 1, "bootstrap");
+        for (long draw = 0; draw < resamples * n; ++draw) {
+            ++(*drawn)[random.below(n) * resamples + draw / n];
+        }
+        return drawn;
+    });
+    const auto count = static_cast<double>(n);
+    const double mean = mean_of(values);
+    const double scale = sign * std::sqrt(count / (count - 1)) / count;
+    for (long i = 0; i < n; ++i) {
+        Eigen::ArrayXf::Map(errors.data(), resamples) +=
+            static_cast<float>(scale * (values[i] - mean)) *
+            Eigen::ArrayXf::Map(&(*counts)[i * resamples], resamples);
+    }
+}
+
+Interval Bootstrap::interval(Sample a, Sample b, bool paired) const {
     const TTest test = paired ? paired_test(a, b) : welch_test(a, b);
     if (!(test.standard_error > 0)) {
         return test.interval();
     }
-    std::vector<double> estimates(resamples, test.difference);
+    std::vector<float> errors(resamples);
     if (paired) {
         std::vector<double> differences(a.size());
         std::ranges::transform(a, b, differences.begin(), std::minus{});
-        add_resampled_errors(differences, 1, random, estimates);
+        add_resampled_errors(differences, 1, errors);
     } else {
-        add_resampled_errors(a, 1, random, estimates);
-        add_resampled_errors(b, -1, random, estimates);
+        add_resampled_errors(a, 1, errors);
+        add_resampled_errors(b, -1, errors);
     }
     const double tail = std::erfc(t_quantile(0.975, test.df) / std::numbers::sqrt2) / 2;
-    return {quantile_of(estimates, tail), quantile_of(estimates, 1 - tail)};
+    const auto [low, high] = central_range(std::vector<double>(errors.begin(), errors.end()), tail);
+    return {test.difference + low, test.difference + high};
 }
 
 }  // namespace looknext

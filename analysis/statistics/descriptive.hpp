@@ -20,6 +20,9 @@ struct Interval {
     double high;
 };
 
+/// The quantiles `tail` and 1 - `tail` of at least one value. It is quick for a small tail.
+Interval central_range(Sample values, double tail);
+
 struct Estimate {
     std::size_t count;
     double mean;

@@ -15,7 +15,6 @@
 namespace looknext::comparing {
 namespace {
 
-constexpr std::size_t max_plotted_cells = 24;
 constexpr std::size_t max_pair_figures = 6;
 
 // The family's cells along one axis: numbers where the cells differ in one number only.
@@ -106,12 +105,10 @@ void add_histograms(const Compared& compared, const Variable& variable,
 }  // namespace
 
 void add_placement_figures(const Details& details, const std::string& stamp, Page& page) {
-    for (std::size_t i = 0; i < details.placements.size(); ++i) {
-        const Family& family = details.families.all()[i];
-        if (!details.placements[i].empty() && family.split != latency_quantile &&
-            family.cells.size() <= max_plotted_cells &&
+    for (const auto& [family, placements] : details.plotted) {
+        if (!placements.empty() && family.split != latency_quantile &&
             holds(details.families.main(), family.name)) {
-            Plot plot = placement_plot(details.compared, family, details.placements[i]);
+            Plot plot = placement_plot(details.compared, family, placements);
             plot.stamp = stamp;
             page.figure("simulated experiments " + family.name, std::move(plot),
                         {"Bars hold the means of 95% of the simulated experiments."});

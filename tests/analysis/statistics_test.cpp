@@ -201,7 +201,8 @@ BOOST_AUTO_TEST_CASE(tests_of_means_reject_a_true_null_one_time_in_twenty) {
     });
     check_false_positives("bootstrap", 1000, [](RandomStream& random) {
         const Values few = normals(random, 8, 0, 2);
-        const Interval interval = bootstrap_interval(few, normals(random, 20), false, random);
+        const Interval interval =
+            Bootstrap(random.bits()).interval(few, normals(random, 20), false);
         return interval.low > 0 || interval.high < 0;
     });
     check_false_positives("mixed ANOVA without sphericity", 1500, [](RandomStream& random) {
@@ -234,6 +235,21 @@ BOOST_AUTO_TEST_CASE(tests_of_distributions_reject_a_true_null_one_time_in_twent
         std::ranges::generate(values, [&] { return random.uniform(); });
         return dip_test(sorted(values)).p < 0.05;
     });
+}
+
+BOOST_AUTO_TEST_CASE(a_central_range_is_two_quantiles) {
+    RandomStream random(1, 0, 0, "range");
+    for (int round = 0; round < 300; ++round) {
+        Values values = normals(random, 1 + random.below(round % 2 == 0 ? 12 : 2000));
+        if (round % 3 == 0) {
+            std::ranges::transform(values, values.begin(),
+                                   [](double value) { return std::round(value); });
+        }
+        const double tail = round % 10 == 0 ? 0 : random.uniform(0, 0.4);
+        const Interval range = central_range(values, tail);
+        BOOST_TEST(std::abs(range.low - quantile_of(values, tail)) < 1e-9);
+        BOOST_TEST(std::abs(range.high - quantile_of(values, 1 - tail)) < 1e-9);
+    }
 }
 
 BOOST_AUTO_TEST_SUITE_END()

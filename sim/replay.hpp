@@ -20,9 +20,11 @@ struct InstructedObserver {
 struct FirstPercepts : Memo<std::tuple<std::shared_ptr<const Scene>, std::shared_ptr<const Goal>,
                                        std::size_t, double, double>,
                             std::shared_ptr<const Percept>> {
-    /// A percept counts once more for each 64 kB of pixels that it keeps.
+    /// A percept counts once more for each 16 kB of its pixels, or each 16 of its objects.
     explicit FirstPercepts(std::size_t capacity = 4096)
-        : Memo(capacity, [](const auto& percept) { return 1 + (percept->pixel_bytes >> 16); }) {}
+        : Memo(capacity, [](const auto& percept) {
+              return 1 + (percept->pixel_bytes >> 14) + percept->objects.size() / 16;
+          }) {}
 };
 
 /// What an observer makes of one fixation of a recorded trial.

@@ -2,7 +2,7 @@ looknext_library(stimuli)
 target_link_libraries(looknext_stimuli
   PUBLIC looknext::core
   PRIVATE PkgConfig::exif PkgConfig::gdk_pixbuf OpenCV::imgproc OpenCV::core
-          nlohmann_json::nlohmann_json Freetype::Freetype)
+          nlohmann_json::nlohmann_json Freetype::Freetype PNG::PNG)
 
 # The font is compiled in, so that a text has the same pixels on every machine.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS font/dejavu-sans-subset.ttf)

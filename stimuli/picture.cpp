@@ -10,6 +10,7 @@
 
 #define GDK_PIXBUF_ENABLE_BACKEND  // for the name of a format
 #include <gdk-pixbuf/gdk-pixbuf.h>
+#include <png.h>
 
 #include "core/error.hpp"
 #include "core/files.hpp"
@@ -22,7 +23,7 @@
 namespace looknext {
 namespace {
 
-constexpr std::size_t cache_bytes = 256UL << 20;
+constexpr std::size_t cache_bytes = 24UL << 20;
 constexpr std::size_t bytes_per_entry = 512;
 
 template <class Object>
@@ -188,6 +189,15 @@ std::shared_ptr<const Picture> load_picture(const std::filesystem::path& file, b
     return cache.get({raster::version_of(file), cut_out}, [&] { return finished(decode(file)); });
 }
 
+PictureSize picture_size(const std::filesystem::path& file) {
+    static const Memo<raster::FileVersion, PictureSize> sizes(100'000);
+    const auto measure = [&] {
+        const std::shared_ptr<const Picture> picture = load_picture(file);
+        return PictureSize{picture->width_px, picture->height_px};
+    };
+    return held_picture(file) ? measure() : sizes.get(raster::version_of(file), measure);
+}
+
 Image picture_as_image(const Picture& picture, double width_deg, Color background) {
     constexpr int side = Image::tile_px;
     const raster::Transfer& transfer = raster::Transfer::tables();
@@ -227,24 +237,25 @@ Image picture_as_image(const Picture& picture, double width_deg, Color backgroun
 }
 
 std::string encode_png(const Image& image) {
-    const std::vector<Pixel> rows = image.rows();
-    std::vector<Color> colors(rows.size());
-    std::ranges::transform(rows, colors.begin(), to_color);
+    // Each pixel's three bytes take the place of pixels that have been read.
+    std::vector<Pixel> rows = image.rows();
     static_assert(sizeof(Color) == 3);
-    const auto pixbuf = owned(gdk_pixbuf_new_from_data(
-        reinterpret_cast<const guchar*>(colors.data()), GDK_COLORSPACE_RGB, FALSE, 8,
-        image.width_px(), image.height_px(), 3 * image.width_px(), nullptr, nullptr));
-    std::string bytes;
-    const auto append = [](const gchar* part, gsize count, GError** /*error*/, gpointer out) {
-        static_cast<std::string*>(out)->append(part, count);
-        return gboolean{TRUE};
-    };
-    GError* error = nullptr;
-    if (gdk_pixbuf_save_to_callback(pixbuf.get(), append, &bytes, "png", &error, "compression", "3",
-                                    nullptr) == 0) {
-        throw std::runtime_error("cannot encode a PNG: " + take_message(error));
+    for (auto* out = reinterpret_cast<std::byte*>(rows.data()); const Pixel pixel : rows) {
+        const Color color = to_color(pixel);
+        std::memcpy(std::exchange(out, out + sizeof color), &color, sizeof color);
     }
-    return bytes;
+    // Choosing a filter for each row would take three times as long as all the rest.
+    png_image png{.version = PNG_IMAGE_VERSION,
+                  .width = static_cast<png_uint_32>(image.width_px()),
+                  .height = static_cast<png_uint_32>(image.height_px()),
+                  .format = PNG_FORMAT_RGB,
+                  .flags = PNG_IMAGE_FLAG_FAST};
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(png);
+    const auto bytes = std::make_unique_for_overwrite<char[]>(size);
+    if (png_image_write_to_memory(&png, bytes.get(), &size, 0, rows.data(), 0, nullptr) == 0) {
+        throw std::runtime_error(fmt::format("cannot encode a PNG: {}", +png.message));
+    }
+    return {bytes.get(), size};
 }
 
 }  // namespace looknext

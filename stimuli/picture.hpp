@@ -46,6 +46,13 @@ std::shared_ptr<const Picture> held_picture(const std::filesystem::path& path);
 std::shared_ptr<const Picture> load_picture(const std::filesystem::path& file,
                                             bool cut_out = false);
 
+struct PictureSize {
+    int width_px = 0;
+    int height_px = 0;
+};
+/// It refuses the same files, and remembers far more of them.
+PictureSize picture_size(const std::filesystem::path& file);
+
 /// Makes the backdrop of an object's photograph transparent: all that has the colour of the
 /// picture's border and is connected to it, and holes of that colour, as in a cup's handle. A
 /// picture whose border is transparent or has no one colour stays as it is.

@@ -17,10 +17,10 @@ constexpr Range any_time{-3.6e6, infinity};
 
 Backdrop read_backdrop(const Section& display, const Screen& screen) {
     Backdrop backdrop{read_picture(display, "image")};
-    const std::shared_ptr<const Picture> picture = load_picture(backdrop.picture);
+    const PictureSize picture = picture_size(backdrop.picture);
     const double widest_px = std::min<double>(
-        screen.width_px(), 1.0 * screen.height_px() * picture->width_px / picture->height_px);
-    backdrop.width_px = std::min<double>(picture->width_px, widest_px);
+        screen.width_px(), 1.0 * screen.height_px() * picture.width_px / picture.height_px);
+    backdrop.width_px = std::min<double>(picture.width_px, widest_px);
     if (display.has("image_width_deg")) {
         const double width_deg = display.number("image_width_deg", {0.01, 178});
         backdrop.width_px = 2 * screen.to_px({width_deg / 2, 0}).x - screen.width_px();

@@ -262,7 +262,7 @@ PointDeg read_position(const Section& section) {
 
 std::string read_picture(const Section& section, std::string_view key) {
     const std::filesystem::path file = section.path(key);
-    section.blame(key, [&] { load_picture(file); });
+    section.blame(key, [&] { picture_size(file); });
     return file;
 }
 
@@ -292,8 +292,8 @@ ItemSpec SceneBuilder::read_item(const Section& section, Role standard_role) {
     const auto complete = [&](Appearance& look) {
         look.picture = spec.type.picture;
         if (look.shape == Shape::picture && look.height_deg > 0 && !section.has("size_deg")) {
-            const auto picture = load_picture(look.picture, look.cut_out);
-            look.size_deg = look.height_deg * picture->width_px / picture->height_px;
+            const PictureSize picture = picture_size(look.picture);
+            look.size_deg = look.height_deg * picture.width_px / picture.height_px;
         }
     };
     complete(spec.type);

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <unordered_map>
 
+#include "analysis/parallel.hpp"
 #include "core/error.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
@@ -69,6 +70,7 @@ public:
     }
 
     std::string finish() override {
+        write_pictures();
         std::string table = header();
         for (const Row& row : rows_) {
             const Display& display = *row.display;
@@ -110,18 +112,30 @@ public:
     }
 
 private:
+    static constexpr std::size_t most_unwritten = 64;
+
     struct Row {
         std::string start;
         const Display* display = nullptr;
     };
 
-    std::string save(const Image& image) {
+    std::string save(Image image) {
         const auto [entry, is_new] = pictures_.try_emplace(image.digest());
         if (is_new) {
             entry->second = fmt::format("displays/{:05}.png", pictures_.size());
-            folder_.write(entry->second, encode_png(image));
+            unwritten_.emplace_back(folder_.claim(entry->second), std::move(image));
+        }
+        if (unwritten_.size() >= most_unwritten) {
+            write_pictures();
         }
         return entry->second;
+    }
+
+    void write_pictures() {
+        for_each_index(unwritten_.size(), [&](std::size_t i) {
+            write_file(unwritten_[i].first, encode_png(unwritten_[i].second));
+        });
+        unwritten_.clear();
     }
 
     Display draw(const Scene& scene) {
@@ -202,6 +216,7 @@ private:
     const RunInfo& info_;
     std::unordered_map<std::string, Display> displays_;
     std::unordered_map<std::string, std::string> pictures_;
+    std::vector<std::pair<std::filesystem::path, Image>> unwritten_;
     std::vector<Row> rows_;
     std::size_t most_frames_ = 0;
     std::size_t most_targets_ = 0;

@@ -20,7 +20,7 @@ Recording::State Recording::state_of(const std::string& picture) {
         if (is_new) {
             PictureCheck(info()).check(picture);
             known->second = State::gone;
-            load_picture(picture);
+            picture_size(picture);
             known->second = State::unchanged;
         }
     } catch (const InputError& error) {

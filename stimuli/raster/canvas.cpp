@@ -16,7 +16,7 @@ namespace looknext::raster {
 namespace {
 
 constexpr std::size_t texture_cache_bytes = 128UL << 20;
-constexpr std::size_t backdrop_cache_bytes = 256UL << 20;
+constexpr std::size_t backdrop_cache_bytes = 48UL << 20;
 constexpr std::size_t bytes_per_entry = 512;
 
 Image blank_image(const Screen& screen, Coordinates coordinates) {

@@ -261,9 +261,9 @@ looknext::PointDeg looknext::half_box(const Appearance& look) {
             if (look.height_deg > 0) {
                 return {half, look.height_deg / 2};
             }
-            const auto picture = load_picture(look.picture, look.cut_out);
-            const double scale = half / std::max(picture->width_px, picture->height_px);
-            return {scale * picture->width_px, scale * picture->height_px};
+            const PictureSize picture = picture_size(look.picture);
+            const double scale = half / std::max(picture.width_px, picture.height_px);
+            return {scale * picture.width_px, scale * picture.height_px};
         }
         case Shape::polygon:
         case Shape::digit_2:

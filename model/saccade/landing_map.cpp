@@ -1,4 +1,4 @@
-#include "model/saccade/landing_map.hpp"
+#include "model/saccade/landing.hpp"
 
 #include <algorithm>
 #include <numeric>

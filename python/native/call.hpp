@@ -12,7 +12,7 @@
 #include "core/memo.hpp"
 #include "core/monitor.hpp"
 #include "data/trial_source.hpp"
-#include "model/saccade/landing_map.hpp"
+#include "model/saccade/landing.hpp"
 
 namespace looknext::python {
 
